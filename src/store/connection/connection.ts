@@ -1,0 +1,169 @@
+import { pipeline } from 'node:stream/promises';
+import pg from 'pg';
+import copyStreams from 'pg-copy-streams';
+import type { Chunks, Transaction, TransactionOptions } from '../database.js';
+import { lostConnection, passingFailure } from './failures.js';
+import { applySettings, PATIENCE_MS } from './settings.js';
+
+const LOCAL_SETTINGS = `SELECT WHERE ${applySettings('transaction')}`;
+const MAX_PREPARED = 1000;
+const statementNames = new Map<string, string>();
+
+/**
+ * One connection. Straight to PostgreSQL, it keeps its settings and prepared statements. Through a pooler,
+ * where each transaction may meet another session, it sends the settings each time and prepares nothing.
+ */
+export class Connection implements Transaction {
+  /** The process at the other end, unless a pooler is in between. */
+  backendPid: number | undefined;
+  /** Set once the connection must not be used again. */
+  failure: Error | undefined;
+  /** Whether a statement is out, and how many have been: what the watchdog looks at. */
+  waiting = false;
+  statements = 0;
+  #inTransaction = false;
+
+  constructor(readonly client: pg.Client) {
+    client.on('error', (error) => (this.failure ??= lostConnection(error)));
+  }
+
+  /** A pooler greets its clients with a process id of its own making, which gives it away. */
+  async greet(): Promise<void> {
+    const { processID } = this.client as unknown as { processID: number };
+    const direct = await this.query(
+      `SELECT WHERE CASE WHEN pg_backend_pid() = ${Number(processID)} THEN NOT ${applySettings('session')} END`,
+    );
+    if (direct.length > 0) this.backendPid = processID;
+  }
+
+  query<Row>(text: string, values?: readonly unknown[]): Promise<Row[]> {
+    return new Promise((resolve, reject) => this.run(text, values, undefined, resolve, reject));
+  }
+
+  arrays<Row extends unknown[]>(text: string, values?: readonly unknown[]): Promise<Row[]> {
+    return new Promise((resolve, reject) => this.run(text, values, 'array', resolve, reject));
+  }
+
+  run<Row>(
+    text: string,
+    values: readonly unknown[] | undefined,
+    rowMode: 'array' | undefined,
+    resolve: (rows: Row[]) => void,
+    reject: (error: unknown) => void,
+  ): void {
+    if (this.failure) return reject(this.failure);
+    const direct = this.backendPid !== undefined;
+    const name = direct && values?.length ? statementName(text) : undefined;
+    const Query = direct || this.#inTransaction ? pg.Query : QueryWithSettings;
+    let settled = false;
+    const callback = (error: Error | undefined, result: pg.QueryResult | pg.QueryResult[]) => {
+      // pg reports twice when it cannot write a value.
+      if (settled) return;
+      settled = true;
+      this.waiting = false;
+      if (error) reject(this.#explain(error));
+      else resolve((Array.isArray(result) ? result[result.length - 1] : result).rows as Row[]);
+    };
+    this.#begin();
+    this.client.query(new Query({ text, values, name, rowMode, callback } as pg.QueryConfig));
+  }
+
+  async transaction<T>(
+    work: (transaction: Transaction) => Promise<T>,
+    options: TransactionOptions,
+  ): Promise<T> {
+    const patienceMs = Math.ceil(options.patienceMs ?? PATIENCE_MS);
+    this.#inTransaction = true;
+    try {
+      // The name tells other servers' watchdogs how long to bear with us.
+      await this.query(
+        `BEGIN ISOLATION LEVEL ${options.consistent ? 'REPEATABLE READ' : 'READ COMMITTED'};
+         SET LOCAL idle_in_transaction_session_timeout = ${patienceMs};
+         SET LOCAL application_name = 'tidemark ${patienceMs}ms';
+         ${this.backendPid === undefined ? LOCAL_SETTINGS : ''}`,
+      );
+      const result = await work(this);
+      // After a failed statement COMMIT would roll back without a word, where SELECT fails.
+      await this.query(this.#failedStatement ? 'SELECT; COMMIT' : 'COMMIT');
+      return result;
+    } catch (error) {
+      await this.query('ROLLBACK').catch((cause) => (this.failure ??= lostConnection(cause)));
+      throw error;
+    } finally {
+      this.#inTransaction = this.#failedStatement = false;
+    }
+  }
+
+  async copyIn(text: string, data: Chunks): Promise<void> {
+    if (this.failure) throw this.failure;
+    let sourceError: unknown;
+    async function* source() {
+      try {
+        yield* data;
+      } catch (error) {
+        throw (sourceError = error);
+      }
+    }
+    this.#begin();
+    try {
+      await pipeline(source(), this.client.query(copyStreams.from(text)));
+    } catch (error) {
+      throw sourceError ?? this.#explain(error as Error);
+    } finally {
+      this.waiting = false;
+    }
+  }
+
+  async *copyOut(text: string): AsyncIterable<Buffer> {
+    if (this.failure) throw this.failure;
+    this.#begin();
+    let ended = false;
+    try {
+      yield* this.client.query(copyStreams.to(text)) as AsyncIterable<Buffer>;
+      ended = true;
+    } catch (error) {
+      throw this.#explain(error as Error);
+    } finally {
+      this.waiting = false;
+      if (!ended) this.cut(new Error('COPY was not read to its end'));
+    }
+  }
+
+  /** Drops the connection at once, which fails whatever is waiting on it. */
+  cut(cause: Error): void {
+    this.failure ??= lostConnection(cause);
+    this.client.connection.stream.destroy();
+  }
+
+  #failedStatement = false;
+
+  #begin(): void {
+    this.waiting = true;
+    this.statements++;
+  }
+
+  #explain(error: Error): Error {
+    this.#failedStatement = true;
+    const passing = passingFailure(error);
+    if (passing) this.failure ??= passing;
+    return this.failure ?? error;
+  }
+}
+
+function statementName(text: string): string | undefined {
+  let name = statementNames.get(text);
+  if (name === undefined && statementNames.size < MAX_PREPARED) {
+    statementNames.set(text, (name = `s${statementNames.size}`));
+  }
+  return name;
+}
+
+/** Sends the settings ahead of a statement with values, in the same packet and the same implicit transaction. */
+class QueryWithSettings extends pg.Query {
+  prepare(connection: pg.Connection): void {
+    connection.parse({ name: '', text: LOCAL_SETTINGS, types: [] }, true);
+    connection.bind({}, true);
+    connection.execute({}, true);
+    (pg.Query.prototype as QueryWithSettings).prepare.call(this, connection);
+  }
+}

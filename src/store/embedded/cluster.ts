@@ -1,0 +1,144 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { access, constants, mkdir, mkdtemp, open, readFile, rename, rm, stat } from 'node:fs/promises';
+import { totalmem } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { unavailable } from '../connection/failures.js';
+import { findBinaries } from './binaries.js';
+import { spawnUnprivileged } from './unprivileged.js';
+
+export type Settings = Record<string, string | number>;
+
+export const USER = 'tidemark';
+const MAX_LOG_BYTES = 8 << 20;
+
+/** PostgreSQL's files under a data folder, and the server process that runs on them. */
+export class Cluster {
+  /** Only its owner can enter this folder, and the server's one socket is in it. */
+  readonly path: string;
+  readonly logPath: string;
+
+  constructor(
+    readonly dataDir: string,
+    private readonly settings: Settings,
+  ) {
+    this.path = join(dataDir, 'postgres');
+    this.logPath = join(dataDir, 'postgres.log');
+  }
+
+  /** Makes the cluster unless it is there. It appears whole or not at all, whoever else is making it. */
+  async create(): Promise<void> {
+    try {
+      await mkdir(this.dataDir, { recursive: true, mode: 0o700 });
+      await access(this.dataDir, constants.W_OK | constants.X_OK);
+      if (existsSync(this.path)) return await access(this.path, constants.W_OK | constants.X_OK);
+    } catch (error) {
+      const cause = /^\w+: ([^,]+)/.exec((error as Error).message)?.[1];
+      throw unavailable(
+        `Cannot write to ${this.dataDir}: ${cause}. Choose another folder with --data.`,
+        error,
+      );
+    }
+    const initdb = join(await findBinaries(), 'initdb');
+    const draft = await mkdtemp(`${this.path}-new-`);
+    try {
+      const options = [
+        '-D',
+        draft,
+        '-U',
+        USER,
+        '-E',
+        'UTF8',
+        '--locale=C',
+        '--auth-local=trust',
+        '--auth-host=reject',
+      ];
+      const child = spawnUnprivileged(draft, [initdb, ...options], { stdio: ['ignore', 'ignore', 'pipe'] });
+      const [errors] = await Promise.all([text(child.stderr!), once(child, 'close')]);
+      if (child.exitCode !== 0) throw this.failure(errors);
+      await rename(draft, this.path).catch((error) => {
+        if (!existsSync(this.path)) throw error;
+      });
+    } finally {
+      await rm(draft, { recursive: true, force: true });
+    }
+  }
+
+  /** Launches a server that outlives this process. PostgreSQL's lock file lets only one of them run. */
+  async launch(): Promise<void> {
+    const major = Number(await readFile(join(this.path, 'PG_VERSION'), 'utf8'));
+    const postgres = join(await findBinaries(major), 'postgres');
+    const settings = Object.entries({ ...defaultSettings(), ...this.settings });
+    const options = settings.flatMap(([name, value]) => ['-c', `${name}=${value}`]);
+    const logBytes = (await stat(this.logPath).catch(() => undefined))?.size ?? 0;
+    const log = await open(this.logPath, logBytes > MAX_LOG_BYTES ? 'w' : 'a', 0o600);
+    try {
+      const child = spawnUnprivileged(this.path, [postgres, '-D', this.path, ...options], {
+        detached: true,
+        stdio: ['ignore', log.fd, log.fd],
+      });
+      child.unref();
+      this.#launching = true;
+      child.once('exit', () => (this.#launching = false));
+      await once(child, 'spawn');
+    } finally {
+      await log.close();
+    }
+  }
+
+  #launching = false;
+
+  get running(): boolean {
+    return this.#launching || this.#serverPid() !== undefined;
+  }
+
+  /** A fast shutdown, which ends sessions and writes a checkpoint. */
+  async stop(): Promise<void> {
+    const pid = this.#serverPid();
+    if (pid === undefined) return;
+    process.kill(pid, 'SIGINT');
+    while (this.#serverPid() === pid) await sleep(5);
+  }
+
+  /** What PostgreSQL last complained of, as one line. */
+  failure(output = readFileSync(this.logPath, 'utf8')): Error {
+    const lines = output.trim().split('\n');
+    const line = lines.findLast((line) => /FATAL|PANIC|error:/.test(line)) ?? lines.at(-1)!;
+    const cause = line.replace(/^.*?(FATAL|PANIC|error): +/, '');
+    return unavailable(
+      `The embedded database in ${this.dataDir} did not start: ${cause}. Put that right, or give --database-url.`,
+    );
+  }
+
+  #serverPid(): number | undefined {
+    try {
+      const pid = parseInt(readFileSync(join(this.path, 'postmaster.pid'), 'utf8'));
+      return pid > 0 && process.kill(pid, 0) ? pid : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function defaultSettings(): Settings {
+  const memoryMb = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
+  return {
+    listen_addresses: '',
+    // Relative to the cluster, since the whole path may be too long for a socket.
+    unix_socket_directories: '.',
+    unix_socket_permissions: '0700',
+    fsync: 'on',
+    max_connections: 200,
+    shared_buffers: `${Math.round(Math.min(1024, memoryMb / 8))}MB`,
+    work_mem: '16MB',
+    max_wal_size: '2GB',
+    checkpoint_timeout: '15min',
+    random_page_cost: 1.1,
+    log_checkpoints: 'off',
+    // A failed statement would put users' data in the log.
+    log_min_error_statement: 'panic',
+    log_error_verbosity: 'terse',
+  };
+}

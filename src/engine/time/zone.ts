@@ -7,6 +7,7 @@ const SPAN_MS = 3 * DAY_MS;
 const MOST_SPANS = 100_000;
 
 interface Span {
+  readonly index: number;
   /** Infinity when the clocks do not change. */
   readonly changeMs: number;
   readonly offsetBeforeMs: number;
@@ -36,6 +37,8 @@ export function zoneNamed(name: string): Zone {
 /** A zone's offsets from UTC. Luxon takes microseconds to find one, so each span of days is asked about once. */
 export class Zone {
   private readonly spans = new Map<number, Span>();
+  /** Most lookups walk through time, and so ask about the same span as the one before. */
+  private latest?: Span;
 
   constructor(readonly canonicalName: string) {}
 
@@ -54,28 +57,31 @@ export class Zone {
   }
 
   private span(index: number): Span {
-    let span = this.spans.get(index);
-    if (span) return span;
+    if (this.latest?.index === index) return this.latest;
+    return (this.latest = this.spans.get(index) ?? this.remember(this.survey(index)));
+  }
+
+  private remember(span: Span): Span {
     if (++spansHeld > MOST_SPANS) {
       for (const zone of zones.values()) zone.spans.clear();
       spansHeld = 1;
     }
-    this.spans.set(index, (span = this.survey(index * SPAN_MS)));
+    this.spans.set(span.index, span);
     return span;
   }
 
-  private survey(startMs: number): Span {
+  private survey(index: number): Span {
     const zone = IANAZone.create(this.canonicalName);
     const offsetMsAt = (ms: number) => Math.round(zone.offset(ms) * MINUTE_MS);
-    let [low, high] = [startMs, startMs + SPAN_MS];
+    let [low, high] = [index * SPAN_MS, (index + 1) * SPAN_MS];
     const [offsetBeforeMs, offsetAfterMs] = [offsetMsAt(low), offsetMsAt(high)];
-    if (offsetBeforeMs === offsetAfterMs) return { changeMs: Infinity, offsetBeforeMs, offsetAfterMs };
+    if (offsetBeforeMs === offsetAfterMs) return { index, changeMs: Infinity, offsetBeforeMs, offsetAfterMs };
     while (high - low > SECOND_MS) {
       const middle = low + Math.floor((high - low) / (2 * SECOND_MS)) * SECOND_MS;
       if (offsetMsAt(middle) === offsetBeforeMs) low = middle;
       else high = middle;
     }
-    return { changeMs: high, offsetBeforeMs, offsetAfterMs };
+    return { index, changeMs: high, offsetBeforeMs, offsetAfterMs };
   }
 }
 

@@ -27,8 +27,8 @@ export interface Fold<State, K extends Kind = Kind> {
 
 /** States that are equal must encode to equal bytes, however they were built: `verify` compares the bytes. */
 export interface Codec<State> {
-  encode(state: State): Uint8Array;
-  decode(bytes: Uint8Array): State;
+  readonly encode: (state: State) => Uint8Array;
+  readonly decode: (bytes: Uint8Array) => State;
 }
 
 /** A windowed state is where the key stood when the window opened, and every fact within the window. */

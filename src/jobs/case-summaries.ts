@@ -1,0 +1,3 @@
+import type { Derivation } from './derivation.js';
+
+export const RESOLUTION_DERIVATIONS: Derivation[] = [];

@@ -1,0 +1,13 @@
+import { STOCK } from '../engine/inventory/stock-fold.js';
+import { TIMESHEET } from '../engine/saturation/timesheet.js';
+import { RESOLUTION_DERIVATIONS } from './case-summaries.js';
+import type { Derivation } from './derivation.js';
+import { foldSnapshots } from './fold-snapshots.js';
+import { GEOFENCE_DERIVATIONS } from './geofence-derivations.js';
+
+export const DERIVATIONS: readonly Derivation[] = [
+  foldSnapshots(STOCK),
+  foldSnapshots(TIMESHEET),
+  ...RESOLUTION_DERIVATIONS,
+  ...GEOFENCE_DERIVATIONS,
+];

@@ -1,0 +1,88 @@
+import { LRUCache } from 'lru-cache';
+
+export const DEFAULT_CACHE_BYTES = 384 * 2 ** 20;
+
+/** What a slot, its key and their places in two maps cost. */
+const SLOT_BYTES = 200;
+
+interface Slot<Value = unknown> {
+  readonly key: string;
+  readonly value: Value;
+  readonly slots: Map<string, Slot<Value>>;
+}
+
+/** The one bound on what a process keeps in memory, shared by every organisation and domain. */
+export class Cache {
+  readonly order: LRUCache<Slot, true>;
+  hits = 0;
+  misses = 0;
+
+  constructor(readonly maxBytes = DEFAULT_CACHE_BYTES) {
+    this.order = new LRUCache({
+      maxSize: Math.max(1, maxBytes),
+      dispose: (_, slot) => slot.slots.delete(slot.key),
+    });
+  }
+
+  get bytes(): number {
+    return this.order.calculatedSize;
+  }
+}
+
+/** One kind of value for one organisation. It has its own map, so a lookup builds no compound key. */
+export class Shelf<Value> {
+  private readonly slots = new Map<string, Slot<Value>>();
+  private closed = false;
+
+  constructor(private readonly cache: Cache) {}
+
+  get size(): number {
+    return this.slots.size;
+  }
+
+  get(key: string): Value | undefined {
+    const slot = this.slots.get(key);
+    if (slot === undefined) {
+      this.cache.misses += 1;
+      return undefined;
+    }
+    this.cache.hits += 1;
+    this.cache.order.get(slot);
+    return slot.value;
+  }
+
+  /** Looks without counting as a use. */
+  peek(key: string): Value | undefined {
+    return this.slots.get(key)?.value;
+  }
+
+  /** A value read by a scan is kept only in spare room, so that it evicts nothing hot. */
+  set(key: string, value: Value, bytes: number, scan = false): void {
+    const size = Math.ceil(bytes) + SLOT_BYTES + key.length;
+    const replacing = this.delete(key);
+    const room = this.cache.maxBytes - (scan && !replacing ? this.cache.bytes : 0);
+    if (this.closed || size > room) return;
+    const slot = { key, value, slots: this.slots };
+    this.slots.set(key, slot);
+    this.cache.order.set(slot, true, { size });
+  }
+
+  delete(key: string): boolean {
+    const slot = this.slots.get(key);
+    return slot !== undefined && this.cache.order.delete(slot);
+  }
+
+  *entries(): Generator<[string, Value]> {
+    for (const { key, value } of this.slots.values()) yield [key, value];
+  }
+
+  clear(): void {
+    for (const slot of this.slots.values()) this.cache.order.delete(slot);
+  }
+
+  /** Empties the shelf for good: a load that is still under way keeps nothing. */
+  close(): void {
+    this.closed = true;
+    this.clear();
+  }
+}

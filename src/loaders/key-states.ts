@@ -1,0 +1,153 @@
+import DataLoader from 'dataloader';
+import type { Fact, LoggedEvent } from '../engine/log/event.js';
+import type { Fold } from '../engine/log/fold.js';
+import type { Kind } from '../engine/log/kinds.js';
+import { advance, concerns, indexAt, merged, spanning, type Window } from '../engine/log/windows.js';
+import type { MaybeAsync } from '../engine/maybe-async.js';
+import type { Shelf } from './cache.js';
+import { loadKeys, type LoadedKey } from './load-keys.js';
+import { eventBytes, type Mirror } from './mirror.js';
+
+/** Serves every mark from `since` on, once the pending facts up to that mark have been applied. */
+interface Entry<State> extends LoadedKey<State> {
+  readonly pending: Fact[];
+  bytes: number;
+}
+
+interface Reader {
+  readonly position: number;
+  readonly scan: boolean;
+}
+
+interface Miss extends Reader {
+  readonly key: string;
+  readonly fromMs: number;
+  readonly toMs: number;
+}
+
+/** A key that is written this often with no read between is not worth keeping. */
+const MOST_PENDING = 256;
+/** One long history must not crowd out every other key. */
+const LARGEST_SHARE = 1 / 8;
+
+/** The state of any key of one fold at any mark: from memory when possible, else in one batched read. */
+export class KeyStates<State, K extends Kind> {
+  private readonly present: Shelf<Entry<State>>;
+  /** States at marks that the log has left behind, which never change. */
+  private readonly past: Shelf<Entry<State>>;
+  private readonly misses: DataLoader<Miss, readonly Window<State>[]>;
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly fold: Fold<State, K>,
+  ) {
+    this.present = mirror.shelf();
+    this.past = mirror.shelf();
+    this.misses = new DataLoader((misses) => this.load(misses), { cache: false, maxBatchSize: 1000 });
+    mirror.follow((events) => this.note(events));
+  }
+
+  at(reader: Reader, key: string, atMs: number): MaybeAsync<State> {
+    const windows = this.entry(key, reader.position)?.windows;
+    const index = windows ? indexAt(windows, atMs) : -1;
+    if (index >= 0) return windows![index].state;
+    return this.miss(reader, key, atMs, atMs).then((loaded) => loaded[indexAt(loaded, atMs)].state);
+  }
+
+  between(reader: Reader, key: string, fromMs: number, toMs: number): MaybeAsync<Window<State>[]> {
+    const held = spanning(this.entry(key, reader.position)?.windows ?? [], fromMs, toMs);
+    return held ?? this.miss(reader, key, fromMs, toMs).then((loaded) => spanning(loaded, fromMs, toMs)!);
+  }
+
+  private entry(key: string, position: number): Entry<State> | undefined {
+    const entry = this.present.get(key);
+    if (entry && entry.since <= position) return this.advanced(key, entry, position);
+    return this.past.size > 0 ? this.past.get(`${position} ${key}`) : undefined;
+  }
+
+  private advanced(key: string, entry: Entry<State>, position: number): Entry<State> | undefined {
+    const { windows, since, pending } = entry;
+    if (pending.length === 0 || pending[0].position > position) return entry;
+    const due = pending.filter((fact) => fact.position <= position);
+    const moved = { windows: advance(this.fold, windows, since, due), since: due[due.length - 1].position };
+    return this.keep(this.present, key, moved, pending.slice(due.length), false);
+  }
+
+  private note(events: readonly LoggedEvent[]): void {
+    if (this.present.size === 0) return;
+    for (const event of events) {
+      const entry = event.subject === this.fold.subject ? this.present.peek(event.key!) : undefined;
+      if (!entry || !concerns(this.fold, event)) continue;
+      if (entry.pending.push(event) > MOST_PENDING) this.present.delete(event.key!);
+      else this.present.set(event.key!, entry, (entry.bytes += eventBytes(event)));
+    }
+  }
+
+  private miss({ position, scan }: Reader, key: string, fromMs: number, toMs: number) {
+    return this.misses.load({ key, position, scan, fromMs, toMs });
+  }
+
+  private async load(misses: readonly Miss[]): Promise<(readonly Window<State>[])[]> {
+    const requests: { key: string; position: number; scan: boolean; spans: [number, number][] }[] = [];
+    const indexes = new Map<string, number>();
+    const requestOfMiss = misses.map(({ key, position, scan, fromMs, toMs }) => {
+      const name = `${position} ${key}`;
+      let index = indexes.get(name);
+      if (index === undefined)
+        indexes.set(name, (index = requests.push({ key, position, scan, spans: [] }) - 1));
+      const { spans } = requests[index];
+      if (!spans.some(([from, to]) => from <= fromMs && toMs <= to)) spans.push([fromMs, toMs]);
+      return index;
+    });
+
+    const loaded = await loadKeys(this.mirror.database, this.mirror.org, this.fold, requests);
+    const overtaking = new Map<number, Map<string, Fact[]> | undefined>();
+    for (const [index, { key, position, scan }] of requests.entries()) {
+      if (!overtaking.has(position)) overtaking.set(position, this.factsSince(position));
+      const later = overtaking.get(position);
+      const entry = this.present.peek(key);
+      if (later && !(entry && entry.since > position)) {
+        const held = entry && this.advanced(key, entry, position);
+        this.keep(this.present, key, this.joined(held, loaded[index]), later.get(key)?.slice() ?? [], scan);
+      } else {
+        const name = `${position} ${key}`;
+        this.keep(this.past, name, this.joined(this.past.peek(name), loaded[index]), [], scan);
+      }
+    }
+    return requestOfMiss.map((index) => loaded[index].windows);
+  }
+
+  private factsSince(position: number): Map<string, Fact[]> | undefined {
+    const events = this.mirror.since(position);
+    if (!events) return undefined;
+    const facts = new Map<string, Fact[]>();
+    for (const event of events) {
+      if (event.subject !== this.fold.subject || !concerns(this.fold, event)) continue;
+      if (!facts.get(event.key!)?.push(event)) facts.set(event.key!, [event]);
+    }
+    return facts;
+  }
+
+  /** Both hold the key at the same mark. */
+  private joined(held: Entry<State> | undefined, loaded: LoadedKey<State>): LoadedKey<State> {
+    if (!held || held.bytes > this.mirror.cache.maxBytes * LARGEST_SHARE) return loaded;
+    return { windows: merged(held.windows, loaded.windows), since: Math.max(held.since, loaded.since) };
+  }
+
+  private keep(
+    shelf: Shelf<Entry<State>>,
+    key: string,
+    loaded: LoadedKey<State>,
+    pending: Fact[],
+    scan: boolean,
+  ) {
+    const { windows, since } = loaded;
+    if (windows.length === 0) return void shelf.delete(key);
+    let bytes = 150;
+    for (const { state } of windows) bytes += 80 + this.fold.sizeBytes(state);
+    for (const fact of pending) bytes += eventBytes(fact);
+    const entry = { windows, since, pending, bytes };
+    shelf.set(key, entry, bytes, scan);
+    return entry;
+  }
+}

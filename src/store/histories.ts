@@ -1,0 +1,121 @@
+import type { Fact } from '../engine/log/event.js';
+import type { AnyFold } from '../engine/log/fold.js';
+import { declarationOf, type Kind } from '../engine/log/kinds.js';
+import type { Window } from '../engine/log/windows.js';
+import type { Sql } from './database.js';
+
+export interface HistoryRequest {
+  readonly key: string;
+  readonly position: number;
+  /** Spans of time, both ends included, whose windows are wanted. */
+  readonly spans: readonly (readonly [number, number])[];
+}
+
+/** Enough to work out a key's state at a position. */
+export interface History {
+  /** Snapshots in time order, or none when the facts start from the beginning. */
+  readonly windows: Window<Uint8Array>[];
+  /** The position that the snapshots cover. Only a windowed fold's can be past the one asked for. */
+  readonly covered: number;
+  /** The key's facts after that, in log order. */
+  readonly facts: Fact[];
+}
+
+/** Either a fact, or a snapshot with its start, end and covered position in the numeric columns. */
+export type HistoryRow = [
+  nth: number,
+  Kind | null,
+  number,
+  number | null,
+  number | null,
+  unknown,
+  Uint8Array | null,
+];
+
+/**
+ * Reads snapshots and later events for many keys in one statement, which sees one state of the database, so
+ * a builder that commits meanwhile cannot make them disagree. A late event takes the read back to the
+ * window that it falls in. With `replay`, snapshots are ignored.
+ */
+export async function readHistories(
+  sql: Sql,
+  org: number,
+  fold: AnyFold,
+  requests: readonly HistoryRequest[],
+  { replay = false } = {},
+): Promise<History[]> {
+  const wanted = requests.flatMap(({ key, position, spans }, nth) =>
+    spans.map(([fromMs, toMs], span) => ({ nth, key, position, fromMs, toMs, withFacts: span === 0 })),
+  );
+  const columns = (['nth', 'key', 'position', 'fromMs', 'toMs', 'withFacts'] as const).map((name) =>
+    wanted.map((each) => each[name]),
+  );
+  const rows = await sql.arrays<HistoryRow>(statementFor(fold, replay), [org, ...columns]);
+
+  const histories = requests.map(() => ({
+    windows: [] as Window<Uint8Array>[],
+    covered: 0,
+    facts: [] as Fact[],
+  }));
+  for (const row of rows) {
+    const history = histories[row[0]];
+    if (row[1] !== null) history.facts.push(factOf(row));
+    else {
+      history.windows.push({ startMs: row[2], endMs: row[3]!, state: row[6]! });
+      history.covered = row[4]!;
+    }
+  }
+  for (const history of histories) {
+    history.facts.sort((a, b) => a.position - b.position);
+    if (history.windows.length < 2) continue;
+    const sorted = history.windows.sort((a, b) => a.startMs - b.startMs);
+    history.windows = sorted.filter((window, index) => window.startMs !== sorted[index - 1]?.startMs);
+  }
+  return histories;
+}
+
+export const FACT_COLUMNS = 'kind, position, at_ms, voids, body';
+
+export const factOf = (row: HistoryRow): Fact =>
+  ({ kind: row[1], position: row[2], at: row[3], voids: row[4], body: row[5] }) as Fact;
+
+/** SQL for a key's facts after a position: the twin of `concerns`, less voids that cannot be this fold's. */
+export function factsOf(fold: AnyFold, key: string, after: string): string {
+  const kinds = fold.kinds as Kind[];
+  const timed = kinds.filter((kind) => declarationOf(kind).time).length;
+  return `events WHERE org = $1 AND key = ${key} AND subject = '${fold.subject}' AND position > ${after}
+    AND kind IN ('${[...kinds, 'void'].join("', '")}') AND (voided_by IS NULL OR voided_by > position)
+    ${timed === 0 ? 'AND at_ms IS NULL' : timed === kinds.length ? 'AND at_ms IS NOT NULL' : ''}`;
+}
+
+export const snapshotsOf = (fold: AnyFold, key: string): string =>
+  `snapshots WHERE org = $1 AND key = ${key} AND fold = '${fold.name}'`;
+
+function statementFor(fold: AnyFold, replay: boolean): string {
+  const wanted = `unnest($2::int[], $3::text[], $4::bigint[], $5::bigint[], $6::bigint[], $7::boolean[])
+    AS wanted (nth, key, mark, from_ms, to_ms, with_facts)`;
+  const later = (after: string) => `${factsOf(fold, 'wanted.key', after)} AND position <= mark`;
+  const snapshots = snapshotsOf(fold, 'wanted.key');
+  if (replay || !fold.codec) {
+    return `SELECT nth, found.* FROM ${wanted}
+      CROSS JOIN LATERAL (SELECT ${FACT_COLUMNS} FROM ${later('0')} AND with_facts OFFSET 0) found`;
+  }
+  const covered = `coalesce((
+    SELECT position FROM ${snapshots} ${fold.windows ? '' : 'AND position <= mark'} ORDER BY start_ms DESC LIMIT 1
+  ), 0)`;
+  const needed = fold.windows
+    ? `start_ms <= to_ms AND start_ms >= (
+         SELECT start_ms FROM ${snapshots} AND opened_at <= mark
+           AND start_ms <= least(from_ms, (SELECT min(at_ms) FROM ${later('covered')}))
+         ORDER BY start_ms DESC LIMIT 1
+       )`
+    : 'covered > 0';
+  return `SELECT nth, found.* FROM ${wanted}
+    CROSS JOIN LATERAL (SELECT ${covered} AS covered OFFSET 0) base
+    CROSS JOIN LATERAL (
+      SELECT ${FACT_COLUMNS}, NULL::bytea FROM ${later('covered')} AND with_facts
+      UNION ALL
+      SELECT NULL, start_ms, end_ms, covered, NULL, state FROM ${snapshots} AND ${needed}
+      OFFSET 0
+    ) found`;
+}

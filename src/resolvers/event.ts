@@ -1,0 +1,18 @@
+import { publicFields } from '../engine/log/event-input.js';
+import type { LoggedEvent } from '../engine/log/event.js';
+import type { Event } from '../schema/log.js';
+
+/** An event as the API shows it to a reader at some position. */
+export function eventOf(event: LoggedEvent, { org, position }: { org: number; position: number }): Event {
+  return {
+    id: event.id,
+    kind: event.kind,
+    at: event.at,
+    recordedAt: event.recordedMs,
+    mark: { org, position: event.position, clockMs: event.recordedMs },
+    voided: event.voidedBy !== null && event.voidedBy <= position,
+    get body() {
+      return publicFields(event);
+    },
+  };
+}

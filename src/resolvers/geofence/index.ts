@@ -1,0 +1,1 @@
+export const GEOFENCE_RESOLVERS = [];

@@ -1,0 +1,1 @@
+export const SATURATION_RESOLVERS = [];

@@ -1,0 +1,3 @@
+import type { DemoSource } from './source.js';
+
+export const resolutionDemo: DemoSource = () => [];

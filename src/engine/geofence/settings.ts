@@ -22,7 +22,7 @@ const count = (standard: number, most: number, description: string): Setting => 
 export const SETTINGS = {
   searchRadiusMeters: measure(1000, 20_000, 'How far from the address pings are learned from.'),
   epsMeters: measure(50, 5000, 'Pings this far apart, or less, are neighbours.'),
-  minPoints: count(5, 100_000, 'The neighbours that make a ping a core ping, itself included.'),
+  minPoints: count(5, 10_000, 'The neighbours that make a ping a core ping, itself included.'),
   minPings: count(20, 1_000_000, 'The fewest pings to learn from.'),
   minShipments: count(3, 1_000_000, 'The fewest shipments behind a fence, and behind each cluster in it.'),
   clusterJoinMeters: measure(200, 40_000, 'Clusters centred this near the chosen one join the fence.'),

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { cannotConnect } from './connection/failures.js';
+import { cannotConnect, placeOf } from './connection/failures.js';
 import { Pool } from './connection/pool.js';
 
 /** Somewhere to run a statement: the pool, or one open transaction. */
@@ -46,13 +46,14 @@ export interface ConnectOptions {
 
 /** Opens a pool on PostgreSQL or PgBouncer, and makes sure that it answers. */
 export async function connect(url: string, options: ConnectOptions = {}): Promise<Database> {
+  const place = placeOf(url);
   const pool = new Pool(url, options.poolSize ?? 10, options.timeoutMs ?? 8000);
   try {
     await pool.query('SELECT');
     return pool;
   } catch (error) {
     await pool.close();
-    throw cannotConnect(url, error);
+    throw cannotConnect(place, error);
   }
 }
 

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { connect } from '../../dist/store/database.js';
 import { EmbeddedPostgres } from '../../dist/store/embedded/embedded-postgres.js';
 import { migrate } from '../../dist/store/migrate.js';
+import globalTeardown from './global-teardown.js';
 
 /** Kept between runs, which saves initdb. */
 const DATA_DIR = fileURLToPath(new URL('../../.tidemark-test', import.meta.url));
@@ -20,8 +21,9 @@ export default async function globalSetup() {
   await server.close();
   const database = await connect(embedded.url.replace('/postgres?', `/${template}?`));
   try {
-    await migrate(database);
-  } finally {
-    await database.close();
+    await migrate(database).finally(() => database.close());
+  } catch (error) {
+    await globalTeardown();
+    throw error;
   }
 }

@@ -18,10 +18,11 @@ export class Connection implements Transaction {
   backendPid: number | undefined;
   /** Set once the connection must not be used again. */
   failure: Error | undefined;
-  /** Whether a statement is out, and how many have been: what the watchdog looks at. */
-  waiting = false;
+  /** How many statements are out, and how many have been: what the watchdog looks at. */
+  waiting = 0;
   statements = 0;
   #inTransaction = false;
+  #failedStatement = false;
 
   constructor(readonly client: pg.Client) {
     client.on('error', (error) => (this.failure ??= lostConnection(error)));
@@ -60,7 +61,7 @@ export class Connection implements Transaction {
       // pg reports twice when it cannot write a value.
       if (settled) return;
       settled = true;
-      this.waiting = false;
+      this.waiting--;
       if (error) reject(this.#explain(error));
       else resolve((Array.isArray(result) ? result[result.length - 1] : result).rows as Row[]);
     };
@@ -82,7 +83,7 @@ export class Connection implements Transaction {
          SET LOCAL application_name = 'tidemark ${patienceMs}ms';
          ${this.backendPid === undefined ? LOCAL_SETTINGS : ''}`,
       );
-      const result = await work(this);
+      const result = await withHandle(this, work);
       // After a failed statement COMMIT would roll back without a word, where SELECT fails.
       await this.query(this.#failedStatement ? 'SELECT; COMMIT' : 'COMMIT');
       return result;
@@ -96,12 +97,13 @@ export class Connection implements Transaction {
 
   async copyIn(text: string, data: Chunks): Promise<void> {
     if (this.failure) throw this.failure;
-    let sourceError: unknown;
+    let sourceError: Error | undefined;
     async function* source() {
       try {
         yield* data;
       } catch (error) {
-        throw (sourceError = error);
+        sourceError = error as Error;
+        throw error;
       }
     }
     this.#begin();
@@ -110,21 +112,25 @@ export class Connection implements Transaction {
     } catch (error) {
       throw sourceError ?? this.#explain(error as Error);
     } finally {
-      this.waiting = false;
+      this.waiting = 0;
     }
   }
 
   async *copyOut(text: string): AsyncIterable<Buffer> {
     if (this.failure) throw this.failure;
-    this.#begin();
     let ended = false;
     try {
-      yield* this.client.query(copyStreams.to(text)) as AsyncIterable<Buffer>;
+      this.#begin();
+      for await (const chunk of this.client.query(copyStreams.to(text))) {
+        this.waiting = 0;
+        yield chunk;
+        this.#begin();
+      }
       ended = true;
     } catch (error) {
       throw this.#explain(error as Error);
     } finally {
-      this.waiting = false;
+      this.waiting = 0;
       if (!ended) this.cut(new Error('COPY was not read to its end'));
     }
   }
@@ -135,10 +141,8 @@ export class Connection implements Transaction {
     this.client.connection.stream.destroy();
   }
 
-  #failedStatement = false;
-
   #begin(): void {
-    this.waiting = true;
+    this.waiting++;
     this.statements++;
   }
 
@@ -147,6 +151,28 @@ export class Connection implements Transaction {
     const passing = passingFailure(error);
     if (passing) this.failure ??= passing;
     return this.failure ?? error;
+  }
+}
+
+/** A straggler, such as the rest of a failed `Promise.all`, must not run outside its transaction or in another. */
+async function withHandle<T>(
+  connection: Connection,
+  work: (transaction: Transaction) => Promise<T>,
+): Promise<T> {
+  let ended = false;
+  const open = () => {
+    if (ended) throw new Error('The transaction has ended.');
+    return connection;
+  };
+  try {
+    return await work({
+      query: async (text, values) => open().query(text, values),
+      arrays: async (text, values) => open().arrays(text, values),
+      copyIn: async (text, data) => open().copyIn(text, data),
+      copyOut: (text) => open().copyOut(text),
+    });
+  } finally {
+    ended = true;
   }
 }
 

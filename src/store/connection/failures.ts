@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { Refusal } from '../../engine/refusal.js';
+import { badInput, Refusal } from '../../engine/refusal.js';
 
 const AWAY = 'The database is not available. Try again shortly.';
 export const OVERLOADED = 'The database is overloaded. Try again shortly.';
@@ -45,20 +45,25 @@ const REMEDIES: Record<string, string | undefined> = {
 };
 
 /** One line for the operator, which never shows the password. */
-export function cannotConnect(url: string, error: unknown): Refusal {
+export function cannotConnect(place: string, error: unknown): Refusal {
   const cause = (error instanceof Refusal ? error.cause : error) as NodeJS.ErrnoException;
-  let place: string;
-  try {
-    const { host, port } = new pg.Client(url);
-    place = `${host}:${port}`;
-  } catch {
-    return unavailable(
-      'The database URL cannot be read. Write it as postgres://USER:PASSWORD@HOST:PORT/NAME.',
-    );
-  }
   const remedy = REMEDIES[cause.code ?? ''] ?? 'Check that it is running and that the database URL is right.';
   return unavailable(
     `Cannot connect to PostgreSQL at ${place}: ${cause.message || cause.code}. ${remedy}`,
     cause,
   );
+}
+
+/** The host and port in a database URL. pg would take any text at all for the name of a database. */
+export function placeOf(url: string): string {
+  try {
+    if (/^postgres(ql)?:\/\//.test(url)) {
+      const { host, port } = new pg.Client(url);
+      return `${host}:${port}`;
+    }
+  } catch (error) {
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    if (syscall) throw badInput(`A file named in the database URL cannot be read: ${message}.`);
+  }
+  throw badInput('The database URL cannot be read. Write it as postgres://USER:PASSWORD@HOST:PORT/NAME.');
 }

@@ -38,14 +38,11 @@ export class Pool implements Database {
       const connection = new Connection(client as pg.Client);
       this.#connections.set(client, connection);
       client.once('end', () => this.#connections.delete(client));
-      return connection.greet();
+      const timer = setTimeout(() => connection.cut(new Error('it did not answer')), timeoutMs);
+      return connection.greet().finally(() => clearTimeout(timer));
     };
-    this.#pool = new pg.Pool({
-      ...config,
-      max: size,
-      idleTimeoutMillis: 300_000,
-      onConnect,
-    } as pg.PoolConfig);
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits onConnect, whatever its types say
+    this.#pool = new pg.Pool({ ...config, max: size, idleTimeoutMillis: 300_000, onConnect });
     // An idle connection that breaks has already left the pool, and nobody was waiting on it.
     this.#pool.on('error', () => {});
     this.#watchdog = new Watchdog(config, this.#connections, timeoutMs);

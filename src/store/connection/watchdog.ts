@@ -43,7 +43,7 @@ export class Watchdog {
     if (this.#looking) return;
     const seen = this.#seen;
     const stillWaiting = (connection: Connection) =>
-      connection.waiting && connection.statements === seen.get(connection);
+      connection.waiting > 0 && connection.statements === seen.get(connection);
     const all = [...this.connections.values()];
     const slow = all.filter(stillWaiting);
     this.#seen = new Map(all.map((connection) => [connection, connection.statements]));

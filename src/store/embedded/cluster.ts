@@ -1,15 +1,25 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { access, constants, mkdir, mkdtemp, open, readFile, rename, rm, stat } from 'node:fs/promises';
-import { totalmem } from 'node:os';
+import {
+  access,
+  appendFile,
+  constants,
+  mkdir,
+  mkdtemp,
+  open,
+  readFile,
+  rename,
+  rm,
+  stat,
+} from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { unavailable } from '../connection/failures.js';
 import { findBinaries } from './binaries.js';
+import { removeMisleadingLocks, serverPid } from './lock-file.js';
+import { PRIVATE, tuning, type Settings } from './server-settings.js';
 import { spawnUnprivileged } from './unprivileged.js';
-
-export type Settings = Record<string, string | number>;
 
 export const USER = 'tidemark';
 const MAX_LOG_BYTES = 8 << 20;
@@ -19,6 +29,8 @@ export class Cluster {
   /** Only its owner can enter this folder, and the server's one socket is in it. */
   readonly path: string;
   readonly logPath: string;
+  #launching = false;
+  #logStart = 0;
 
   constructor(
     readonly dataDir: string,
@@ -58,6 +70,8 @@ export class Cluster {
       const child = spawnUnprivileged(draft, [initdb, ...options], { stdio: ['ignore', 'ignore', 'pipe'] });
       const [errors] = await Promise.all([text(child.stderr!), once(child, 'close')]);
       if (child.exitCode !== 0) throw this.failure(errors);
+      const lines = Object.entries(tuning()).map(([name, value]) => `${name} = '${value}'\n`);
+      await appendFile(join(draft, 'postgresql.conf'), lines.join(''), { flush: true });
       await rename(draft, this.path).catch((error) => {
         if (!existsSync(this.path)) throw error;
       });
@@ -70,11 +84,13 @@ export class Cluster {
   async launch(): Promise<void> {
     const major = Number(await readFile(join(this.path, 'PG_VERSION'), 'utf8'));
     const postgres = join(await findBinaries(major), 'postgres');
-    const settings = Object.entries({ ...defaultSettings(), ...this.settings });
+    const settings = Object.entries({ ...PRIVATE, ...this.settings });
     const options = settings.flatMap(([name, value]) => ['-c', `${name}=${value}`]);
     const logBytes = (await stat(this.logPath).catch(() => undefined))?.size ?? 0;
+    removeMisleadingLocks(this.path);
     const log = await open(this.logPath, logBytes > MAX_LOG_BYTES ? 'w' : 'a', 0o600);
     try {
+      this.#logStart = (await log.stat()).size;
       const child = spawnUnprivileged(this.path, [postgres, '-D', this.path, ...options], {
         detached: true,
         stdio: ['ignore', log.fd, log.fd],
@@ -88,22 +104,25 @@ export class Cluster {
     }
   }
 
-  #launching = false;
-
   get running(): boolean {
-    return this.#launching || this.#serverPid() !== undefined;
+    return this.#launching || serverPid(this.path) !== undefined;
   }
 
   /** A fast shutdown, which ends sessions and writes a checkpoint. */
   async stop(): Promise<void> {
-    const pid = this.#serverPid();
+    const pid = serverPid(this.path);
     if (pid === undefined) return;
     process.kill(pid, 'SIGINT');
-    while (this.#serverPid() === pid) await sleep(5);
+    while (serverPid(this.path) === pid) await sleep(5);
+  }
+
+  /** After a crash the old server's processes take a moment to go, and until then a new one will not start. */
+  get inTheWay(): boolean {
+    return /lock file|pre-existing shared memory/.test(this.#recentLog());
   }
 
   /** What PostgreSQL last complained of, as one line. */
-  failure(output = readFileSync(this.logPath, 'utf8')): Error {
+  failure(output = this.#recentLog()): Error {
     const lines = output.trim().split('\n');
     const line = lines.findLast((line) => /FATAL|PANIC|error:/.test(line)) ?? lines.at(-1)!;
     const cause = line.replace(/^.*?(FATAL|PANIC|error): +/, '');
@@ -112,33 +131,7 @@ export class Cluster {
     );
   }
 
-  #serverPid(): number | undefined {
-    try {
-      const pid = parseInt(readFileSync(join(this.path, 'postmaster.pid'), 'utf8'));
-      return pid > 0 && process.kill(pid, 0) ? pid : undefined;
-    } catch {
-      return undefined;
-    }
+  #recentLog(): string {
+    return readFileSync(this.logPath).toString('utf8', this.#logStart);
   }
-}
-
-function defaultSettings(): Settings {
-  const memoryMb = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
-  return {
-    listen_addresses: '',
-    // Relative to the cluster, since the whole path may be too long for a socket.
-    unix_socket_directories: '.',
-    unix_socket_permissions: '0700',
-    fsync: 'on',
-    max_connections: 200,
-    shared_buffers: `${Math.round(Math.min(1024, memoryMb / 8))}MB`,
-    work_mem: '16MB',
-    max_wal_size: '2GB',
-    checkpoint_timeout: '15min',
-    random_page_cost: 1.1,
-    log_checkpoints: 'off',
-    // A failed statement would put users' data in the log.
-    log_min_error_statement: 'panic',
-    log_error_verbosity: 'terse',
-  };
 }

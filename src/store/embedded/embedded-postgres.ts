@@ -1,16 +1,16 @@
-import { lutimes, mkdtemp, rm, symlink } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { unavailable } from '../connection/failures.js';
-import { Cluster, USER, type Settings } from './cluster.js';
+import { sqlState, unavailable } from '../connection/failures.js';
+import { Cluster, USER } from './cluster.js';
+import type { Settings } from './server-settings.js';
+import { socketFolder, type SocketFolder } from './socket-folder.js';
 
 const PRESENCE_LOCK = 1;
-/** After a crash the old server's processes take a moment to go, and until then a new one will not start. */
-const MAX_LAUNCHES = 8;
+const MAX_LAUNCHES = 12;
 /** Recovery after a crash may have gigabytes of log to replay. */
 const START_TIMEOUT_MS = 300_000;
-const HOUR_MS = 3_600_000;
+const ANSWER_TIMEOUT_MS = 10_000;
 
 /**
  * This process's share in the PostgreSQL of a data folder. The first to join starts it, the last to leave
@@ -24,18 +24,15 @@ export class EmbeddedPostgres {
   readonly url: string;
   #presence: Promise<pg.Client | undefined> = Promise.resolve(undefined);
   #left: Promise<void> | undefined;
-  readonly #keepLink: NodeJS.Timeout;
 
+  /** `settings` count only if this member starts the server. */
   static async join(dataDir: string, settings: Settings = {}): Promise<EmbeddedPostgres> {
     if (process.platform === 'win32') {
       throw unavailable('The embedded database needs Linux, macOS or WSL. Give --database-url.');
     }
     const cluster = new Cluster(resolve(dataDir), settings);
     await cluster.create();
-    // A socket's path is limited to about 100 bytes, so it is reached through a short link.
-    const link = join(await mkdtemp('/tmp/tidemark-'), 'db');
-    await symlink(cluster.path, link);
-    const member = new EmbeddedPostgres(cluster, link);
+    const member = new EmbeddedPostgres(cluster, await socketFolder(cluster.path));
     try {
       member.#presence = Promise.resolve(await member.#enter());
       return member;
@@ -47,12 +44,9 @@ export class EmbeddedPostgres {
 
   private constructor(
     private readonly cluster: Cluster,
-    private readonly link: string,
+    private readonly socket: SocketFolder,
   ) {
-    this.url = `postgres://${USER}@localhost:5432/postgres?host=${link}&sslmode=disable`;
-    // Systems clear away what has lain untouched in /tmp for some days.
-    const touch = () => lutimes(link, new Date(), new Date()).catch(() => {});
-    this.#keepLink = setInterval(() => void touch(), HOUR_MS).unref();
+    this.url = `postgres://${USER}@localhost:5432/postgres?host=${encodeURIComponent(socket.path)}&sslmode=disable`;
   }
 
   leave(): Promise<void> {
@@ -60,7 +54,6 @@ export class EmbeddedPostgres {
   }
 
   async #leave(): Promise<void> {
-    clearInterval(this.#keepLink);
     const client = await this.#presence;
     if (client) {
       const alone = await client
@@ -70,24 +63,33 @@ export class EmbeddedPostgres {
       if (alone?.rowCount) await this.cluster.stop();
       await client.end();
     }
-    await rm(dirname(this.link), { recursive: true, force: true });
+    await this.socket.release();
   }
 
   async #enter(): Promise<pg.Client> {
     const deadline = Date.now() + START_TIMEOUT_MS;
-    for (let launches = 0; Date.now() < deadline; await sleep(10 * 2 ** launches)) {
-      const client = new pg.Client({ connectionString: this.url, options: ' ' }).on('error', () => {});
+    for (let launches = 0; Date.now() < deadline; await sleep(5 * 2 ** launches)) {
+      const client = new pg.Client({
+        connectionString: this.url,
+        connectionTimeoutMillis: ANSWER_TIMEOUT_MS,
+        query_timeout: ANSWER_TIMEOUT_MS,
+      }).on('error', () => {});
       try {
         await client.connect();
         await client.query(`SELECT pg_advisory_lock_shared(${PRESENCE_LOCK})`);
         return client.once('end', () => {
           if (!this.#left) this.#presence = this.#reenter();
         });
-      } catch {
+      } catch (error) {
         await client.end();
+        const state = sqlState(error);
+        // Class 57 is a server that is starting or stopping. Any other answer will not change by waiting.
+        if (state && !state.startsWith('57')) throw this.cluster.failure((error as Error).message);
+        if (state || this.cluster.running) continue;
       }
-      if (this.cluster.running) continue;
-      if (launches++ === MAX_LAUNCHES) break;
+      // A few tries are always worth it: a member who left may have stopped the server that we launched.
+      if (this.#left || launches === MAX_LAUNCHES || (launches > 2 && !this.cluster.inTheWay)) break;
+      launches++;
       await this.cluster.launch();
     }
     throw this.cluster.failure();

@@ -13,6 +13,9 @@ import {
 import { BackupReader, damaged, type Header } from './format.js';
 import { copyTarget, countContents, describeTables, PATIENCE_MS, quoted, type Contents } from './tables.js';
 
+const DEADLOCK = '40P01';
+const MAX_ATTEMPTS = 10;
+
 /**
  * Loads a backup, all or nothing. It goes into the schema of the release that made it, and is migrated from
  * there. A database that holds any Tidemark data is refused, unless `replace`.
@@ -29,16 +32,23 @@ export async function restoreBackup(
     const header = await reader.header();
     const known = await knownMigrations();
     pendingMigrations(known, header, 'backup');
-    return await database.transaction(
-      async (transaction) => {
-        await makeRoom(transaction, known, header, replace);
-        await applyMigrations(transaction, header.migrations);
-        await load(transaction, header, reader);
-        await applyMigrations(transaction, known);
-        return countContents(transaction);
-      },
-      { patienceMs: PATIENCE_MS },
-    );
+    let loading = false;
+    const restore = async (transaction: Transaction) => {
+      await makeRoom(transaction, known, header, replace);
+      loading = true;
+      await applyMigrations(transaction, header.migrations);
+      await load(transaction, header, reader);
+      await applyMigrations(transaction, known);
+      return countContents(transaction);
+    };
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await database.transaction(restore, { patienceMs: PATIENCE_MS });
+      } catch (error) {
+        // Locking every table can deadlock with a server that is still at work.
+        if (loading || attempt === MAX_ATTEMPTS || sqlState((error as Error).cause) !== DEADLOCK) throw error;
+      }
+    }
   } finally {
     text.destroy();
   }

@@ -26,29 +26,13 @@ export async function reachDatabase({ databaseUrl, dataDir, poolSize }: Database
 
   const { EmbeddedPostgres } = await import('./embedded/embedded-postgres.js');
   const embedded = await EmbeddedPostgres.join(dataDir);
-  const leave = alsoOnSignals(() => embedded.leave());
   try {
     const database = await connect(embedded.url, { poolSize });
     const closePool = database.close.bind(database);
-    database.close = () => closePool().finally(leave);
+    database.close = () => closePool().finally(() => embedded.leave());
     return database;
   } catch (error) {
-    await leave();
+    await embedded.leave();
     throw error;
   }
-}
-
-/** A signal that nobody else handles still ends the process, but does not leave PostgreSQL running. */
-function alsoOnSignals(leave: () => Promise<void>): () => Promise<void> {
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-  const leaveOnce = () => {
-    for (const signal of signals) process.off(signal, onSignal);
-    return leave();
-  };
-  function onSignal(signal: NodeJS.Signals) {
-    if (process.listenerCount(signal) > 1) return;
-    void leaveOnce().finally(() => process.kill(process.pid, signal));
-  }
-  for (const signal of signals) process.prependListener(signal, onSignal);
-  return leaveOnce;
 }

@@ -18,7 +18,8 @@ export const command = databaseCommand(
     if (!flags.databaseUrl && !existsSync(flags.data)) {
       throw badInput(`There is no database in ${flags.data}. Check --data, or give --database-url.`);
     }
-    if (file === '-' && process.stdout.isTTY) throw badInput('A backup is not text. Name a file, or pipe it.');
+    if (file === '-' && process.stdout.isTTY)
+      throw badInput('A backup is not text. Name a file, or pipe it.');
     const { writeBackup } = await import('../../store/backup/write-backup.js');
     const write = (output: Writable) => withUnmigrated(flags, (database) => writeBackup(database, output));
     const contents = await (file === '-' ? write(process.stdout) : writeWhole(file, !!flags.force, write));
@@ -26,9 +27,14 @@ export const command = databaseCommand(
   });
 
 /** The file takes its name only once it is complete and on disk, and only its owner can read it. */
-async function writeWhole<T>(file: string, force: boolean, write: (output: Writable) => Promise<T>): Promise<T> {
+async function writeWhole<T>(
+  file: string,
+  force: boolean,
+  write: (output: Writable) => Promise<T>,
+): Promise<T> {
   const existing = await stat(file).catch(() => undefined);
-  if (existing && !existing.isFile()) throw badInput(`${file} is not a plain file. Name one, or give - and redirect.`);
+  if (existing && !existing.isFile())
+    throw badInput(`${file} is not a plain file. Name one, or give - and redirect.`);
   if (existing && !force) throw badInput(`${file} exists. Choose another name, or replace it with --force.`);
 
   const draft = `${file}.${process.pid}.partial`;

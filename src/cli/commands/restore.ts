@@ -12,6 +12,8 @@ export const command = databaseCommand(
   .action(async (file: string, flags: DatabaseFlags & { force?: boolean }) => {
     const { restoreBackup } = await import('../../store/backup/restore-backup.js');
     const input = file === '-' ? process.stdin : (await open(file)).createReadStream();
-    const contents = await withUnmigrated(flags, (database) => restoreBackup(database, input, { replace: flags.force }));
+    const contents = await withUnmigrated(flags, (database) =>
+      restoreBackup(database, input, { replace: flags.force }),
+    );
     console.error(`Restored ${described(contents)}.`);
   });

@@ -1,17 +1,19 @@
 import pg from 'pg';
 import type { Connection } from './connection.js';
 import { sqlState } from './failures.js';
+import { ON_CITUS } from './settings.js';
 
 /**
  * PostgreSQL's own timeouts do not fire while it waits for the rest of a message or a COPY, or for a client
  * to read. So whoever is held up ends a Tidemark transaction that has been stuck that way past its patience.
+ * On Citus the locks are on the workers, where we cannot see who holds up whom.
  */
 const END_FROZEN_WRITERS = `
   SELECT pg_terminate_backend(pid) FROM pg_stat_activity
   WHERE usename = current_user AND datname = current_database()
     AND wait_event IN ('ClientRead', 'ClientWrite')
     AND clock_timestamp() - state_change > substring(application_name FROM '^tidemark (\\d+ms)$')::interval
-    AND pid IN (SELECT unnest(pg_blocking_pids(pid)) FROM pg_stat_activity WHERE wait_event_type = 'Lock')`;
+    AND (${ON_CITUS} OR pid IN (SELECT unnest(pg_blocking_pids(pid)) FROM pg_stat_activity WHERE wait_event_type = 'Lock'))`;
 
 /** The backends that are working, or were a moment ago, so that their answer may be on its way. */
 const WORKING = `

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { sqlState, unavailable } from '../connection/failures.js';
 import { Cluster, USER } from './cluster.js';
+import { beforeFatalSignal } from './fatal-signals.js';
 import type { Settings } from './server-settings.js';
 import { socketFolder, type SocketFolder } from './socket-folder.js';
 
@@ -24,6 +25,7 @@ export class EmbeddedPostgres {
   readonly url: string;
   #presence: Promise<pg.Client | undefined> = Promise.resolve(undefined);
   #left: Promise<void> | undefined;
+  #forgetSignals: (() => void) | undefined;
 
   /** `settings` count only if this member starts the server. */
   static async join(dataDir: string, settings: Settings = {}): Promise<EmbeddedPostgres> {
@@ -35,6 +37,7 @@ export class EmbeddedPostgres {
     const member = new EmbeddedPostgres(cluster, await socketFolder(cluster.path));
     try {
       member.#presence = Promise.resolve(await member.#enter());
+      member.#forgetSignals = beforeFatalSignal(() => member.leave());
       return member;
     } catch (error) {
       await member.leave();
@@ -54,6 +57,7 @@ export class EmbeddedPostgres {
   }
 
   async #leave(): Promise<void> {
+    this.#forgetSignals?.();
     const client = await this.#presence;
     if (client) {
       const alone = await client

@@ -43,7 +43,7 @@ async function member({ uid = '', env } = {}) {
     said,
     ask: async (statement) => (await run(said, statement)).flat(),
     close: () => (child.stdin.end(), exited),
-    kill: () => (child.kill('SIGKILL'), exited),
+    kill: (signal = 'SIGKILL') => (child.kill(signal), exited),
   });
 }
 
@@ -60,6 +60,8 @@ test('those who start together share one server, which stops with the last of th
   expect(await third.ask('TABLE kept')).toEqual([7]);
   const [fifth] = await Promise.all([member(), third.close(), fourth.close()]);
   expect(await fifth.ask('TABLE kept')).toEqual([7]);
+  expect(await fifth.kill('SIGINT')).toEqual([null, 'SIGINT']);
+  expect(server()).toBeUndefined();
 });
 
 test('it is durable and private, under a private parent and a path too long for a socket', async () => {

@@ -22,8 +22,9 @@ const SNAPSHOT_COLUMNS =
   'key, start_ms AS "startMs", end_ms AS "endMs", position, opened_at AS "openedAt", state';
 
 /**
- * The keys in a stretch of the log that are due a snapshot, in order of appearance. One is due after a void,
- * or once its later events outweigh rewriting the state: `floor` of them, and one more for every 2 kB.
+ * The keys in a stretch of the log that are due a snapshot, in order of appearance. One is due at once
+ * after a void or an event that falls before its last window, since those make reads dear. Otherwise it is due
+ * when its later events outweigh rewriting the state: `floor` of them, and one more for every 2 kB.
  */
 export function readDueKeys(
   sql: Sql,
@@ -34,17 +35,23 @@ export function readDueKeys(
   return sql.query(
     `SELECT touched.key, coalesce(last.position, 0) AS covered, first
      FROM (
-       SELECT key, min(position) AS first, max(position) AS latest, bool_or(kind = 'void') AS voided
-       FROM (SELECT key, subject, kind, position FROM events WHERE org = $1 AND position > $2 AND position <= $3 OFFSET 0) stretch
+       SELECT key, min(position) AS first, max(position) AS latest,
+         min(at_ms) AS earliest_ms, bool_or(kind = 'void') AS voided
+       FROM (
+         SELECT key, subject, kind, position, at_ms FROM events
+         WHERE org = $1 AND position > $2 AND position <= $3 OFFSET 0
+       ) stretch
        WHERE subject = '${fold.subject}' GROUP BY key ORDER BY first OFFSET 0
      ) touched
      LEFT JOIN LATERAL (
-       SELECT position, octet_length(state) AS bytes FROM ${snapshotsOf(fold, 'touched.key')}
+       SELECT position, start_ms, octet_length(state) AS bytes FROM ${snapshotsOf(fold, 'touched.key')}
        ORDER BY start_ms DESC LIMIT 1
      ) last ON true
      WHERE latest > coalesce(last.position, 0) AND (
        SELECT true FROM ${factsOf(fold, 'touched.key', 'coalesce(last.position, 0)')}
-       OFFSET CASE WHEN voided AND bytes > 0 THEN 0 ELSE $4::int - 1 + coalesce(bytes, 0) / 2048 END LIMIT 1
+       OFFSET CASE WHEN bytes > 0 AND (voided OR earliest_ms < start_ms) THEN 0
+                   ELSE $4::int - 1 + coalesce(bytes, 0) / 2048 END
+       LIMIT 1
      )
      ORDER BY first LIMIT $5`,
     [org, after, through, floor, limit],

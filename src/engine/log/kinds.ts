@@ -1,7 +1,8 @@
+import { checkCoordinates } from '../geofence/coordinates.js';
 import { badInput } from '../refusal.js';
 import { formatInstant } from '../time/instant.js';
 import type { Subject } from './subjects.js';
-import { checkCoordinates, type ValueOf, type ValueType } from './values.js';
+import type { ValueOf, ValueType } from './values.js';
 
 export interface FieldDeclaration {
   readonly type: ValueType;

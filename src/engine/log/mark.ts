@@ -30,7 +30,7 @@ export function parseCursor(text: string): Cursor {
   const dot = text.indexOf('.');
   const mark = dot > 0 ? readMark(text.slice(0, dot)) : undefined;
   const after = decoded(text.slice(dot + 1));
-  if (mark && after && !after.includes('\0')) return { mark, after };
+  if (mark && after?.isWellFormed() && after !== '' && !after.includes('\0')) return { mark, after };
   throw notACursor(text);
 }
 

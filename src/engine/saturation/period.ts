@@ -2,7 +2,7 @@ import { bucketEnd, clockHourAt, type Granularity } from '../time/buckets.js';
 import { localDateAt, type LocalDate } from '../time/calendar.js';
 import { MINUTE_MS, type Interval } from '../time/instant.js';
 import { lengthWithin, union, widened, type Cover } from './cover.js';
-import { selectSpans, visitSpans } from './spans.js';
+import { selectSpans, someOpenSpan, visitSpans } from './spans.js';
 import type { Timesheet } from './timesheet.js';
 import {
   daysAround,
@@ -44,7 +44,7 @@ export class Period {
   private found?: Workload;
 
   constructor(
-    private readonly timesheet: Timesheet,
+    readonly timesheet: Timesheet,
     private readonly extent: Extent,
     private readonly terms: Terms,
   ) {}
@@ -71,15 +71,19 @@ export class Period {
 
   /** True when an order with no end touches the period, even one that has stopped growing. */
   get provisional(): boolean {
-    let open = false;
-    visitSpans(
-      this.timesheet.orders,
-      ordersIn(this.extent.interval, this.terms),
-      (_start, _end, block, row) => {
-        open ||= block.columns.ends[row] === Infinity;
-      },
-    );
-    return open;
+    return someOpenSpan(this.timesheet.orders, ordersIn(this.extent.interval, this.terms));
+  }
+
+  /** True when a later clock would give other figures. */
+  get growing(): boolean {
+    const inTheEnd = ordersIn(this.extent.days, { ...this.terms, clockMs: Infinity });
+    const { clockMs } = this.terms;
+    return clockMs < this.extent.days.end && someOpenSpan(this.timesheet.orders, inTheEnd, clockMs);
+  }
+
+  /** True when there is any work or shift. */
+  get active(): boolean {
+    return this.workload.available.length > 0;
   }
 
   get orderCount(): number {

@@ -79,6 +79,15 @@ export function selectSpans(spans: Spans, selection: Selection): Span[] {
   return selected;
 }
 
+/** Whether a selected span has no end, and by the selection's clock runs past `afterMs`. */
+export function someOpenSpan(spans: Spans, selection: Selection, afterMs = -Infinity): boolean {
+  let found = false;
+  visitSpans(spans, selection, (_start, end, block, row) => {
+    found ||= block.columns.ends[row] === Infinity && end > afterMs;
+  });
+  return found;
+}
+
 export function withSpans(spans: Spans, added: readonly Span[]): Spans {
   if (added.length === 0) return spans;
   const sorted = added.toSorted(compareSpans);

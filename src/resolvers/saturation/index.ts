@@ -1,1 +1,4 @@
-export const SATURATION_RESOLVERS = [];
+import { DayResolver, DaysResolver } from './days.js';
+import { FleetResolver } from './fleet.js';
+
+export const SATURATION_RESOLVERS = [DayResolver, DaysResolver, FleetResolver];

@@ -1,4 +1,4 @@
-import { shopperRows } from '../../src/engine/saturation/rows.js';
+import { hourRows } from '../../src/engine/saturation/rows.js';
 import { saturationRows } from '../../src/loaders/saturation/rows.js';
 import { useWorlds } from '../support/world.js';
 
@@ -273,35 +273,17 @@ test.each([
   expect(await world.another({ scopes: ['SATURATION_READ'] }).ask(query)).toHaveProperty(field);
 });
 
-test('a report says when a later clock would change it', async () => {
+test("one shopper's report comes in batches, with no row lost between them", async () => {
   const world = await newWorld();
-  const now = Date.now();
-  const open = (shopper, start) => ({ order: { shopper, order: 'a', start } });
-  await world.record(
-    open('stopped', now - 13 * 3_600_000),
-    open('running', now - 60_000),
-    open('future', now + 3_600_000),
-  );
+  await world.record({ order: { shopper: 'ada', order: 'a', start: 0, end: '9999-12-31T00:00:00Z' } });
   const { view } = await world.context();
-  const growing = async (shopper, end) => {
-    let told = false;
-    const batches = saturationRows(
-      view,
-      shopperRows,
-      { start: 0, end },
-      'UTC',
-      [shopper],
-      () => (told = true),
-    );
-    for await (const rows of batches) expect(rows).toMatchObject([{ shopper, orders: 1 }]);
-    return told;
-  };
-  const later = now + 864e5;
-  const answers = [
-    growing('stopped', later),
-    growing('running', later),
-    growing('future', later),
-    growing('running', 1),
-  ];
-  expect(await Promise.all(answers)).toEqual([false, true, true, false]);
+  const batches = [];
+  for await (const rows of saturationRows(view, hourRows, { start: 0, end: 4500 * 3_600_000 }, 'UTC')) {
+    batches.push([rows[0].start / 3_600_000, rows.length]);
+  }
+  expect(batches).toEqual([
+    [0, 2000],
+    [2000, 2000],
+    [4000, 500],
+  ]);
 });

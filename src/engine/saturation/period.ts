@@ -74,13 +74,6 @@ export class Period {
     return someOpenSpan(this.timesheet.orders, ordersIn(this.extent.interval, this.terms));
   }
 
-  /** True when a later clock would give other figures. */
-  get growing(): boolean {
-    const inTheEnd = ordersIn(this.extent.days, { ...this.terms, clockMs: Infinity });
-    const { clockMs } = this.terms;
-    return clockMs < this.extent.days.end && someOpenSpan(this.timesheet.orders, inTheEnd, clockMs);
-  }
-
   /** True when there is any work or shift. */
   get active(): boolean {
     return this.workload.available.length > 0;

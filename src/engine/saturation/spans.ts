@@ -79,11 +79,10 @@ export function selectSpans(spans: Spans, selection: Selection): Span[] {
   return selected;
 }
 
-/** Whether a selected span has no end, and by the selection's clock runs past `afterMs`. */
-export function someOpenSpan(spans: Spans, selection: Selection, afterMs = -Infinity): boolean {
+export function someOpenSpan(spans: Spans, selection: Selection): boolean {
   let found = false;
-  visitSpans(spans, selection, (_start, end, block, row) => {
-    found ||= block.columns.ends[row] === Infinity && end > afterMs;
+  visitSpans(spans, selection, (_start, _end, block, row) => {
+    found ||= block.columns.ends[row] === Infinity;
   });
   return found;
 }

@@ -7,23 +7,20 @@ import { everyShopperRun } from './shoppers.js';
 
 const ROWS_PER_BATCH = 2000;
 
-/** A report's rows by shopper and then by time. `onClock` is called if a later clock would change them. */
+/** A report's rows by shopper and then by time. */
 export async function* saturationRows<Row>(
   view: View,
   rowsOf: Rows<Row>,
   interval: Interval,
   zone: string,
   shoppers?: readonly string[],
-  onClock?: () => void,
 ): AsyncGenerator<Row[]> {
   const extent = { interval, days: daysAround(interval, zone) };
   const terms = { zone, clockMs: view.clockMs };
   for await (const run of everyShopperRun(view.scanning(), { shoppers })) {
     let batch: Row[] = [];
     for (const { shopper, timesheet } of run) {
-      const period = new Period(timesheet, extent, terms);
-      if (onClock && period.growing) onClock();
-      for (const row of rowsOf(shopper, period)) {
+      for (const row of rowsOf(shopper, new Period(timesheet, extent, terms))) {
         if (batch.push(row) < ROWS_PER_BATCH) continue;
         yield batch;
         batch = [];

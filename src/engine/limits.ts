@@ -8,6 +8,7 @@ export const LIMITS = {
   depth: { standard: 20, description: 'levels of nesting in a query' },
   aliases: { standard: 500, description: 'aliases in a query' },
   cost: { standard: 200_000, description: 'cost of one request' },
+  queuedExports: { standard: 1000, description: 'exports of one organisation waiting to run' },
   rowBytes: { standard: 2 ** 20, description: 'bytes in an imported row' },
 } as const;
 

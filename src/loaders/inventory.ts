@@ -1,7 +1,7 @@
 import { StockLevel } from '../engine/inventory/level.js';
 import { STOCK } from '../engine/inventory/stock-fold.js';
 import type { Timeline } from '../engine/inventory/timeline.js';
-import { passesFilters, type AttributeFilter } from '../engine/log/attributes.js';
+import type { AttributeFilter } from '../engine/log/attributes.js';
 import { after, all, type MaybeAsync } from '../engine/maybe-async.js';
 import type { View } from './view.js';
 
@@ -54,12 +54,8 @@ export async function* catalogueOf(
 ): AsyncGenerator<SkuStock[]> {
   const view = present.scanning();
   const { where, inStock } = question;
-  for await (let skus of view.keyRuns('SKU', afterSku, firstRun)) {
-    if (where?.length) {
-      const attributes = await all(skus.map((sku) => view.attributes('SKU', sku)));
-      skus = skus.filter((_, index) => passesFilters(attributes[index], where));
-    }
-    const stocks = await stocksOf(view, skus, question);
+  for await (const skus of view.keyRuns('SKU', afterSku, firstRun)) {
+    const stocks = await stocksOf(view, await view.passing('SKU', skus, where), question);
     yield inStock === undefined ? stocks : stocks.filter(({ available }) => available > 0 === inStock);
   }
 }

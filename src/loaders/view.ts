@@ -1,10 +1,15 @@
-import { ATTRIBUTES, type Attributes } from '../engine/log/attributes.js';
+import {
+  ATTRIBUTES,
+  passesFilters,
+  type AttributeFilter,
+  type Attributes,
+} from '../engine/log/attributes.js';
 import type { Mark } from '../engine/log/event.js';
 import type { Fold } from '../engine/log/fold.js';
 import type { Kind } from '../engine/log/kinds.js';
 import type { Subject } from '../engine/log/subjects.js';
 import type { Window } from '../engine/log/windows.js';
-import type { MaybeAsync } from '../engine/maybe-async.js';
+import { all, type MaybeAsync } from '../engine/maybe-async.js';
 import type { Database } from '../store/database.js';
 import { countKeys, readKeys } from '../store/keys.js';
 import type { Profile, Settings } from '../store/organisations.js';
@@ -60,6 +65,17 @@ export class View implements Mark {
 
   attributes(subject: Subject, key: string): MaybeAsync<Attributes> {
     return this.state(ATTRIBUTES[subject], key);
+  }
+
+  /** The keys whose attributes pass every filter. */
+  async passing(
+    subject: Subject,
+    keys: readonly string[],
+    where?: readonly AttributeFilter[],
+  ): Promise<readonly string[]> {
+    if (!where?.length) return keys;
+    const attributes = await all(keys.map((key) => this.attributes(subject, key)));
+    return keys.filter((_, index) => passesFilters(attributes[index], where));
   }
 
   /** Whether any event, even a voided one, has named the key. */

@@ -1,6 +1,7 @@
 import { Args, Ctx, Mutation, Query, Resolver, Subscription } from 'type-graphql';
 import { eventFromInput } from '../engine/log/event-input.js';
 import { notACursor } from '../engine/log/mark.js';
+import { eventOf } from '../engine/log/public-event.js';
 import { domainsGranted, type Scope } from '../engine/log/scopes.js';
 import { DOMAIN_OF, DOMAINS, SUBJECTS, type Subject } from '../engine/log/subjects.js';
 import { located, overLimit, Refusal } from '../engine/refusal.js';
@@ -18,7 +19,6 @@ import {
 } from '../schema/log.js';
 import { readEvents } from '../store/events.js';
 import { viewAt, type Context } from './context.js';
-import { eventOf } from './event.js';
 import { pageOf, pageStart } from './paging.js';
 import { streamOf } from './stream.js';
 import { Terms } from './terms.js';
@@ -109,7 +109,7 @@ export class LogResolver {
 }
 
 /** Undefined when the caller asks for everything and may read it. */
-function readableSubjects({ caller }: Context, wanted: Subject | undefined): Subject[] | undefined {
+export function readableSubjects({ caller }: Context, wanted: Subject | undefined): Subject[] | undefined {
   if (wanted) return [wanted];
   const domains = domainsGranted(caller.scopes, 'READ');
   if (domains.length === 0)

@@ -1,9 +1,8 @@
 import { admit, type Admission, type Batch, type EarlyVoid } from '../engine/log/admission.js';
-import { forEachKeyNamed } from '../engine/log/event-input.js';
 import type { LoggedEvent } from '../engine/log/event.js';
-import type { Subject } from '../engine/log/subjects.js';
 import type { Sql, Transaction } from './database.js';
 import { readEventsById } from './events.js';
+import { ListedKeys } from './listed-keys.js';
 import { NOW_MS, type Head } from './organisations.js';
 
 export interface Appended extends Pick<Admission, 'outcomes' | 'appended'> {
@@ -11,6 +10,14 @@ export interface Appended extends Pick<Admission, 'outcomes' | 'appended'> {
   readonly before: Head;
   readonly recordedMs: number;
 }
+
+type Locked = [
+  position: number,
+  beforeMs: number,
+  recordedMs: number,
+  hasEarlyVoids: boolean,
+  listedMs: number | null,
+];
 
 const NEXT_RECORDED_MS = `greatest(${NOW_MS}, recorded_ms, sealed_ms + 1)`;
 
@@ -56,7 +63,7 @@ export async function appendAtOnce(
       column(({ key }) => key),
       column(({ at }) => at),
       JSON.stringify(column(({ body }) => body)),
-      ...keysNamed(appended),
+      ...new ListedKeys().takeNew(appended),
     ],
   );
   if (!row) return undefined;
@@ -81,14 +88,16 @@ export async function appendLocked(
   org: number,
   batches: readonly Batch[],
   checkIds: boolean,
+  listed = new ListedKeys(),
 ): Promise<Appended> {
-  const [[position, beforeMs, recordedMs, hasEarlyVoids]] = await sql.arrays<
-    [number, number, number, boolean]
-  >(
+  const [[position, beforeMs, recordedMs, hasEarlyVoids, listedMs]] = await sql.arrays<Locked>(
     `WITH locked AS MATERIALIZED (SELECT * FROM organisations WHERE org = $1 FOR NO KEY UPDATE)
-     SELECT position, recorded_ms, ${NEXT_RECORDED_MS}, has_early_voids FROM locked`,
-    [org],
+     SELECT position, recorded_ms, ${NEXT_RECORDED_MS}, has_early_voids,
+       (SELECT recorded_ms FROM events WHERE org = $1 AND position = $2)
+     FROM locked`,
+    [org, listed.asOf.position],
   );
+  if (listedMs !== listed.asOf.recordedMs) listed.forget();
   const events = batches.flatMap((batch) => batch.events);
   const ids = checkIds || hasEarlyVoids ? events.map(({ id }) => id) : [];
   const targets = events.filter((event) => event.kind === 'void').map(({ body }) => body.event);
@@ -114,7 +123,7 @@ export async function appendLocked(
          SELECT $1, * FROM unnest($4::text[], $5::text[], $6::bigint[]) ON CONFLICT DO NOTHING
        )
        UPDATE organisations SET position = $2, recorded_ms = $3 WHERE org = $1`,
-      [org, position + appended.length, recordedMs, ...keysNamed(appended)],
+      [org, position + appended.length, recordedMs, ...listed.takeNew(appended)],
     );
   }
   return { before: { position, recordedMs: beforeMs }, recordedMs, outcomes, appended };
@@ -155,22 +164,6 @@ async function markVoided(
       JSON.stringify(Object.fromEntries(pairs.map((v) => [v.voids, v.position]))),
     ],
   );
-}
-
-/** Each key that the events name, with the first position that does, as three columns. */
-function keysNamed(events: readonly LoggedEvent[]): [Subject[], string[], number[]] {
-  const [subjects, keys, positions]: [Subject[], string[], number[]] = [[], [], []];
-  const seen: Partial<Record<Subject, Set<string>>> = {};
-  for (const event of events) {
-    forEachKeyNamed(event, (subject, key) => {
-      const known = (seen[subject] ??= new Set());
-      if (known.size === known.add(key).size) return;
-      subjects.push(subject);
-      keys.push(key);
-      positions.push(event.position);
-    });
-  }
-  return [subjects, keys, positions];
 }
 
 /** In pieces, so that PostgreSQL stores one while the next is being written out. */

@@ -4,6 +4,7 @@ import { DOMAINS, type Domain } from '../engine/log/subjects.js';
 import { Refusal } from '../engine/refusal.js';
 import { appendAtOnce, appendLocked, type Appended } from './append.js';
 import { violates, type Database, type Transaction } from './database.js';
+import { ListedKeys } from './listed-keys.js';
 
 export interface Receipt extends Omit<Outcome, 'position'> {
   readonly mark: Mark;
@@ -28,6 +29,7 @@ const MOST_EVENTS_WAITING = 200_000;
 /** Writes one organisation's log. Calls that arrive while a commit is under way share the next one. */
 export class LogWriter {
   private readonly queue: Call[] = [];
+  private readonly listed = new ListedKeys();
   private waiting = 0;
   private writing = false;
   /** Ids are usually new, so they are looked up only while duplicates keep coming. */
@@ -79,6 +81,7 @@ export class LogWriter {
     try {
       appended = await this.commit(calls);
     } catch (error) {
+      this.listed.forget();
       // An error that we did not foresee may come from one caller's data, and must not fail the others.
       if (calls.length > 1 && !(error instanceof Refusal))
         for (const call of calls) await this.settle([call]);
@@ -107,7 +110,7 @@ export class LogWriter {
 
   private commitLocked(calls: Call[], checkIds: boolean): Promise<Appended> {
     return this.database.transaction(async (transaction) => {
-      const appended = await appendLocked(transaction, this.org, calls, checkIds);
+      const appended = await appendLocked(transaction, this.org, calls, checkIds, this.listed);
       const [outcome] = appended.outcomes;
       if (!(outcome instanceof Refusal))
         await calls[0].alongside?.(transaction, this.receipt(outcome, appended));

@@ -178,3 +178,14 @@ test('a queue that has grown too long refuses at once', async () => {
     'UNAVAILABLE',
   ]);
 });
+
+test('keys are listed though an earlier batch that named them was rolled back', async () => {
+  const { database, org, writer } = await newLog();
+  await expect(
+    writer.record(moves('lost', 600), { alongside: () => Promise.reject(new Error('no')) }),
+  ).rejects.toThrow();
+  await writer.record(moves('kept', 600));
+  expect(await database.query('SELECT key, position FROM keys WHERE org = $1', [org])).toEqual([
+    { key: 'a', position: 1 },
+  ]);
+});

@@ -5,10 +5,8 @@ import { CatalogueArgs } from '../../schema/inventory/arguments.js';
 import { InventoryPage } from '../../schema/inventory/stock.js';
 import type { Context } from '../context.js';
 import { countRows, gather, pageOf, pageStart } from '../paging.js';
+import { SCAN_COST } from '../prices.js';
 import { Terms } from '../terms.js';
-
-/** What a pass over every SKU is priced at, since their number is not known before execution. */
-const SCAN_COST = 1000;
 
 const isFiltered = ({ inStock, where }: CatalogueArgs) => inStock != null || !!where?.length;
 

@@ -5,15 +5,13 @@ import { after, all } from '../../engine/maybe-async.js';
 import { badInput, overLimit } from '../../engine/refusal.js';
 import { bucketEdges } from '../../engine/time/buckets.js';
 import { resolveRange } from '../../engine/time/calendar.js';
-import { DAY_MS, formatInstant, HOUR_MS, MINUTE_MS } from '../../engine/time/instant.js';
+import { formatInstant } from '../../engine/time/instant.js';
 import { stockOf, timelinesOf, type SkuStock } from '../../loaders/inventory.js';
 import { InventoryChangeArgs, InventoryHistoryArgs } from '../../schema/inventory/arguments.js';
 import { InventoryChange, InventoryHistory } from '../../schema/inventory/over-time.js';
 import { viewAt, type Context } from '../context.js';
-import { rangeMs, Terms } from '../terms.js';
-
-/** Longer buckets are priced as days, since the events to read do not get fewer. */
-const PRICED_BUCKET_MS: Record<string, number | undefined> = { MINUTE: MINUTE_MS, HOUR: HOUR_MS };
+import { bucketsCost } from '../prices.js';
+import { Terms } from '../terms.js';
 
 interface Change {
   readonly before: SkuStock;
@@ -62,7 +60,7 @@ export class HistoryResolver {
   })
   @Terms<InventoryHistoryArgs>({
     scopes: ['INVENTORY_READ'],
-    cost: ({ range, every }) => Math.ceil(rangeMs(range) / (100 * (PRICED_BUCKET_MS[every] ?? DAY_MS))),
+    cost: ({ range, every }) => bucketsCost(range, every),
   })
   inventoryHistory(@Args(() => InventoryHistoryArgs) args: InventoryHistoryArgs, @Ctx() context: Context) {
     const zone = args.timeZone ?? context.view.settings.timeZone;

@@ -1,9 +1,8 @@
-import { publicFields } from '../engine/log/event-input.js';
-import type { LoggedEvent } from '../engine/log/event.js';
-import type { Event } from '../schema/log.js';
+import { publicFields } from './event-input.js';
+import type { LoggedEvent } from './event.js';
 
 /** An event as the API shows it to a reader at some position. */
-export function eventOf(event: LoggedEvent, { org, position }: { org: number; position: number }): Event {
+export function eventOf(event: LoggedEvent, { org, position }: { org: number; position: number }) {
   return {
     id: event.id,
     kind: event.kind,

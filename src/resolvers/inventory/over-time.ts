@@ -60,7 +60,7 @@ export class HistoryResolver {
   })
   @Terms<InventoryHistoryArgs>({
     scopes: ['INVENTORY_READ'],
-    cost: ({ range, every }) => bucketsCost(range, every),
+    cost: bucketsCost,
   })
   inventoryHistory(@Args(() => InventoryHistoryArgs) args: InventoryHistoryArgs, @Ctx() context: Context) {
     const zone = args.timeZone ?? context.view.settings.timeZone;

@@ -1,0 +1,50 @@
+import { countUpTo } from '../../bisect.js';
+import { inEffect, type Block } from './block.js';
+import type { NumberColumn } from './columns.js';
+import type { ColumnName, ColumnNamed } from './tables.js';
+
+/** Where queries find the tables of one organisation, as they stood at one position. */
+export interface BlockSource {
+  readonly position: number;
+  /** Blocks that hold every change up to the position, and perhaps later ones. */
+  blocks(table: string): readonly Block[];
+  column<Name extends ColumnName>(block: Block, name: Name): ColumnNamed<Name> | Promise<ColumnNamed<Name>>;
+  /** Something worked out from a block earlier, by any request. It may have been forgotten. */
+  recall(block: Block, key: string): unknown;
+  keep(block: Block, key: string, value: unknown, bytes: number): void;
+}
+
+/** The columns of this many rows are read at once, which bounds the memory of a query. */
+const WAVE_ROWS = 2 ** 18;
+
+/** Reads blocks a wave at a time, so that their columns load together, and yields the results in order. */
+export async function* inWaves<Result>(
+  blocks: readonly Block[],
+  read: (block: Block) => Promise<Result>,
+): AsyncGenerator<Result[]> {
+  for (let from = 0, to = 0; from < blocks.length; from = to) {
+    // Each block counts for some rows more than it has, since small ones cost more than their rows.
+    for (let rows = 0; to < blocks.length && rows < WAVE_ROWS; to++) rows += blocks[to].rows + 256;
+    yield await Promise.all(blocks.slice(from, to).map(read));
+  }
+}
+
+/** A test of whether a row is in effect at the source's position, for a block where only some are. */
+export async function effectTest(
+  source: BlockSource,
+  block: Block,
+): Promise<((row: number) => boolean) | undefined> {
+  if (inEffect(block, source.position) === 'all') return undefined;
+  const reached = async (name: 'since' | 'until') => {
+    const { base, codes } = await source.column(block, name);
+    const highest = source.position - base;
+    return (row: number) => codes[row] <= highest;
+  };
+  if (block.sign !== 0) return reached(block.sign > 0 ? 'since' : 'until');
+  const [began, ended] = await Promise.all([reached('since'), reached('until')]);
+  return (row) => began(row) && !ended(row);
+}
+
+/** How many rows of a sorted column are below a whole number. */
+export const rowsBelow = ({ base, codes }: NumberColumn, value: number): number =>
+  countUpTo(codes, value - base - 1);

@@ -1,0 +1,79 @@
+import { countUpTo } from '../../bisect.js';
+import { SECOND_MS } from '../../time/instant.js';
+
+/** Some durations in milliseconds, which are sorted when a percentile or a bin first needs that. */
+export class Run {
+  #sorted = false;
+
+  constructor(
+    private readonly durationsMs: Float64Array,
+    readonly totalMs: number,
+    /** -1 for the durations of versions that have ended, which cancel those in another run. */
+    readonly weight: number,
+  ) {}
+
+  sorted(): Float64Array {
+    if (!this.#sorted) this.durationsMs.sort();
+    this.#sorted = true;
+    return this.durationsMs;
+  }
+}
+
+export interface DurationBin {
+  readonly fromSeconds: number;
+  readonly toSeconds: number | null;
+  readonly cases: number;
+}
+
+/** The durations of a group's resolved cases. Each figure is exact, and is worked out only when read. */
+export class Durations {
+  constructor(
+    private readonly runs: readonly Run[],
+    private readonly cases: number,
+    private readonly binEdgesSeconds: readonly number[],
+  ) {}
+
+  get meanSeconds(): number | null {
+    const totalMs = this.runs.reduce((sum, run) => sum + run.weight * run.totalMs, 0);
+    return this.cases === 0 ? null : totalMs / this.cases / SECOND_MS;
+  }
+
+  get medianSeconds(): number | null {
+    return this.#percentile(50);
+  }
+
+  get p90Seconds(): number | null {
+    return this.#percentile(90);
+  }
+
+  get histogram(): DurationBin[] {
+    const edges = this.binEdgesSeconds;
+    const below = [0, ...edges.map((edge) => this.#countUpTo(edge * SECOND_MS - 1)), this.cases];
+    return [0, ...edges].map((fromSeconds, bin) => ({
+      fromSeconds,
+      toSeconds: edges.at(bin) ?? null,
+      cases: below[bin + 1] - below[bin],
+    }));
+  }
+
+  /** By nearest rank. Bisecting the value spares merging the runs, and so sorting anything twice. */
+  #percentile(percent: number): number | null {
+    if (this.cases === 0) return null;
+    const rank = Math.ceil((percent * this.cases) / 100);
+    if (this.runs.length === 1) return this.runs[0].sorted()[rank - 1] / SECOND_MS;
+    let low = 0;
+    let high = this.runs.reduce((longest, run) => Math.max(longest, run.sorted().at(-1)!), 0);
+    while (low < high) {
+      const middle = Math.floor((low + high) / 2);
+      if (this.#countUpTo(middle) < rank) low = middle + 1;
+      else high = middle;
+    }
+    return low / SECOND_MS;
+  }
+
+  #countUpTo(ms: number): number {
+    let count = 0;
+    for (const run of this.runs) count += run.weight * countUpTo(run.sorted(), ms);
+    return count;
+  }
+}

@@ -1,0 +1,179 @@
+import { weightOf, type Block } from '../blocks/block.js';
+import type { NumberColumn, TextColumn } from '../blocks/columns.js';
+import { ROUTES, STATUSES } from '../case.js';
+import type { Axis } from './axes.js';
+import { Run } from './durations.js';
+import type { CaseReader } from './reader.js';
+import type { Rules } from './rules.js';
+
+/** The order of a group's counts, which `count` below follows. */
+export const COUNTS = [
+  'cases',
+  'resolved',
+  'assumedResolved',
+  'abandoned',
+  'reopened',
+  'oneTime',
+  'robotToHuman',
+  'humanToRobot',
+] as const;
+
+const [OPEN, RESOLVED, ABANDONED] = [0, 1, 2] satisfies { length: typeof STATUSES.length };
+const ROBOT_TO_HUMAN = ROUTES.indexOf('ROBOT_TO_HUMAN');
+const HUMAN_TO_ROBOT = ROUTES.indexOf('HUMAN_TO_ROBOT');
+const BACK_AND_FORTH = ROUTES.indexOf('BACK_AND_FORTH');
+
+/** One block's share of a pivot. */
+export interface Tally {
+  readonly weight: number;
+  /** For each axis, each group's value. */
+  readonly keys: readonly (readonly (string | null)[])[];
+  /** Each group's COUNTS in turn. */
+  readonly counts: Int32Array;
+  /** For each group with resolved cases, their durations. */
+  readonly runs?: readonly (Run | undefined)[];
+}
+
+export interface Question {
+  readonly axes: readonly Axis[];
+  readonly rules: Rules;
+  readonly withDurations: boolean;
+}
+
+type Facts = Record<'status' | 'route' | 'transfers' | 'reopened', NumberColumn>;
+
+export async function tallyBlock(reader: CaseReader, block: Block, question: Question): Promise<Tally> {
+  const { axes, rules, withDurations } = question;
+  const read = async (name: keyof Facts | 'start' | 'durationMs') => reader.source.column(block, name);
+  const assumes = rules.silentSinceMs !== null;
+  const [rows, columns, status, route, transfers, reopened, durations, starts] = await Promise.all([
+    reader.rows(block),
+    Promise.all(axes.map((axis) => reader.values(block, axis))),
+    read('status'),
+    read('route'),
+    read('transfers'),
+    read('reopened'),
+    withDurations || assumes ? read('durationMs') : undefined,
+    assumes ? read('start') : undefined,
+  ]);
+  const { groupOf, examples } = group(rows, columns);
+  const resolved = resolvedRows(rows, status, rules.silentSinceMs, starts, durations);
+  const counts = new Int32Array(examples.length * COUNTS.length);
+  count(counts, rows, groupOf, resolved, { status, route, transfers, reopened }, rules.maxTransfers);
+  const weight = weightOf(block);
+  return {
+    weight,
+    keys: columns.map(({ values, codes }) => examples.map((row) => values[codes[row]])),
+    counts,
+    runs: withDurations ? runsOf(counts, rows, groupOf, resolved, durations!, weight) : undefined,
+  };
+}
+
+export function tallyBytes({ keys, counts, runs }: Tally): number {
+  const groups = counts.length / COUNTS.length;
+  let bytes = 400 + counts.byteLength + 48 * groups * keys.length;
+  runs?.forEach((_run, group) => (bytes += 160 + 8 * counts[group * COUNTS.length + 1]));
+  return bytes;
+}
+
+/** Numbers the combinations of values that occur, an axis at a time, with an example row of each. */
+function group(rows: Int32Array, columns: readonly TextColumn[]) {
+  const groupOf = new Int32Array(rows.length);
+  let examples = rows.length > 0 ? [rows[0]] : [];
+  for (const { values, codes } of columns) {
+    const combinations = examples.length * values.length;
+    // Both hold a group's number plus one. The array is quicker, but grows with the combinations.
+    const dense = combinations <= 64 * rows.length ? new Int32Array(combinations) : undefined;
+    const sparse = new Map<number, number>();
+    examples = [];
+    for (let index = 0; index < rows.length; index++) {
+      const combination = groupOf[index] * values.length + codes[rows[index]];
+      let number = dense ? dense[combination] : (sparse.get(combination) ?? 0);
+      if (number === 0) {
+        number = examples.push(rows[index]);
+        if (dense) dense[combination] = number;
+        else sparse.set(combination, number);
+      }
+      groupOf[index] = number - 1;
+    }
+  }
+  return { groupOf, examples };
+}
+
+/** 1 for each row that is resolved, or is assumed to be. An open case's duration runs to its last message. */
+function resolvedRows(
+  rows: Int32Array,
+  { base, codes }: NumberColumn,
+  silentSinceMs: number | null,
+  starts?: NumberColumn,
+  durations?: NumberColumn,
+): Uint8Array {
+  const resolved = new Uint8Array(rows.length);
+  for (let index = 0; index < rows.length; index++)
+    resolved[index] = +(base + codes[rows[index]] === RESOLVED);
+  if (silentSinceMs === null) return resolved;
+  const highest = silentSinceMs - starts!.base - durations!.base;
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index];
+    if (base + codes[row] === OPEN && starts!.codes[row] + durations!.codes[row] <= highest)
+      resolved[index] = 1;
+  }
+  return resolved;
+}
+
+/** Adds truth values and never branches on them, since neighbouring cases are unrelated. */
+function count(
+  counts: Int32Array,
+  rows: Int32Array,
+  groupOf: Int32Array,
+  resolved: Uint8Array,
+  facts: Facts,
+  maxTransfers: number,
+): void {
+  const { base: lowestStatus, codes: statuses } = facts.status;
+  const { base: lowestRoute, codes: routes } = facts.route;
+  const { base: allReopened, codes: reopenings } = facts.reopened;
+  const { base: fewestTransfers, codes: transfers } = facts.transfers;
+  const width = COUNTS.length;
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index];
+    const status = lowestStatus + statuses[row];
+    const route = lowestRoute + routes[row];
+    const reopened = allReopened + reopenings[row];
+    const at = groupOf[index] * width;
+    counts[at]++;
+    counts[at + 1] += resolved[index];
+    counts[at + 2] += resolved[index] & +(status === OPEN);
+    counts[at + 3] += +(status === ABANDONED);
+    counts[at + 4] += reopened;
+    counts[at + 5] += resolved[index] & (1 - reopened) & +(fewestTransfers + transfers[row] <= maxTransfers);
+    counts[at + 6] += +(route === ROBOT_TO_HUMAN) | +(route === BACK_AND_FORTH);
+    counts[at + 7] += +(route === HUMAN_TO_ROBOT) | +(route === BACK_AND_FORTH);
+  }
+}
+
+function runsOf(
+  counts: Int32Array,
+  rows: Int32Array,
+  groupOf: Int32Array,
+  resolved: Uint8Array,
+  { base, codes }: NumberColumn,
+  weight: number,
+): (Run | undefined)[] {
+  const edges = [0];
+  for (let at = 1; at < counts.length; at += COUNTS.length) edges.push(edges.at(-1)! + counts[at]);
+  const next = Int32Array.from(edges);
+  const durationsMs = new Float64Array(edges.at(-1)!);
+  const totalsMs = new Float64Array(edges.length - 1);
+  for (let index = 0; index < rows.length; index++) {
+    if (resolved[index] === 0) continue;
+    const durationMs = base + codes[rows[index]];
+    durationsMs[next[groupOf[index]]++] = durationMs;
+    totalsMs[groupOf[index]] += durationMs;
+  }
+  return Array.from(totalsMs, (totalMs, group) =>
+    edges[group] === edges[group + 1]
+      ? undefined
+      : new Run(durationsMs.subarray(edges[group], edges[group + 1]), totalMs, weight),
+  );
+}

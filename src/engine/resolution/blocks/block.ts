@@ -27,7 +27,9 @@ type Cells = Record<string, Cell>;
 
 /** The size up to which blocks are merged. It bounds the work of a merge, and of a cut through a block. */
 const BLOCK_ROWS = 2 ** 15;
-const SMALL_ROWS = 2 ** 10;
+/** Past versions are merged less, since a block of them is read at every mark that any one spans. */
+const PAST_ROWS = 2 ** 13;
+const SMALL_ROWS = 32;
 
 /** A block for each sign present, once each beginning has met its end. */
 export function draftBlocks(table: string, versions: Iterable<Version>): Draft[] {
@@ -49,15 +51,16 @@ export function draftBlocks(table: string, versions: Iterable<Version>): Draft[]
  */
 export function worthMerging<B extends Block>(blocks: readonly B[], added: readonly Version[]): B[] {
   const bySize = blocks.toSorted((a, b) => a.rows - b.rows);
-  const netRows = added.reduce((rows, { sign }) => rows + Math.abs(sign), 0);
-  const gather = (net: boolean, rows: number) =>
-    bySize.filter((block) => {
-      if ((block.sign !== 0) !== net) return false;
-      const fits = block.rows <= Math.max(SMALL_ROWS, net ? 2 * rows : 0) && rows + block.rows <= BLOCK_ROWS;
+  const gather = (past: boolean, mostRows: number) => {
+    let rows = added.length;
+    return bySize.filter((block) => {
+      if ((block.sign === 0) !== past) return false;
+      const fits = block.rows <= Math.max(SMALL_ROWS, 2 * rows) && rows + block.rows <= mostRows;
       if (fits) rows += block.rows;
       return fits;
     });
-  return [...gather(true, netRows), ...gather(false, added.length - netRows)];
+  };
+  return [...gather(false, BLOCK_ROWS), ...gather(true, PAST_ROWS)];
 }
 
 /** The versions of each part of a table, such as each day's cases. */

@@ -6,7 +6,8 @@ import type { ColumnName, ColumnNamed } from './tables.js';
 /** Where queries find the tables of one organisation, as they stood at one position. */
 export interface BlockSource {
   readonly position: number;
-  /** Blocks that hold every change up to the position, and perhaps later ones. */
+  /** The blocks hold every change up to here, which is never before the position. */
+  readonly reach: number;
   blocks(table: string): readonly Block[];
   column<Name extends ColumnName>(block: Block, name: Name): ColumnNamed<Name> | Promise<ColumnNamed<Name>>;
   /** Something worked out from a block earlier, by any request. It may have been forgotten. */

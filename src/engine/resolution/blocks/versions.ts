@@ -1,6 +1,6 @@
 import { ATTRIBUTES } from '../../log/attributes.js';
 import type { Fact } from '../../log/event.js';
-import { labelOf, summarise, type Mentioned } from '../case.js';
+import { labelOf, MENTIONS, summarise, type Mentioned } from '../case.js';
 import { inCaseOrder, joinStretches, stretchOf, type Stretch } from '../stretch.js';
 import { attributeTable, CASES, type AttributeVersion, type CaseVersion, type Version } from './tables.js';
 
@@ -53,6 +53,22 @@ export function versionsWithin(
     }
   }
   return tables;
+}
+
+/** Every key whose number these histories need, with room for that number. */
+export function keysMentioned(histories: Iterable<History>): Map<Mentioned, Map<string, number>> {
+  const subjects = Object.keys(MENTIONS) as Mentioned[];
+  const numbers = new Map(subjects.map((subject) => [subject, new Map<string, number>()]));
+  for (const { subject, key, events } of histories) {
+    if (subject !== 'CASE') {
+      numbers.get(subject)!.set(key, 0);
+      continue;
+    }
+    for (const [mentioned, keys] of numbers) {
+      for (const { body } of events) if (body[MENTIONS[mentioned]]) keys.set(body[MENTIONS[mentioned]]!, 0);
+    }
+  }
+  return numbers;
 }
 
 function caseVersions(id: string, events: Recorded<'message'>[], span: Span, numberOf: KeyNumbers) {

@@ -14,7 +14,7 @@ export interface Group extends Record<(typeof COUNTS)[number], number> {
 }
 
 class Sum {
-  readonly counts = [0, 0, 0, 0, 0, 0, 0, 0] satisfies { length: typeof COUNTS.length };
+  readonly counts = COUNTS.map(() => 0);
   readonly runs: Run[] = [];
 }
 

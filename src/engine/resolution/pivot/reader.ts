@@ -92,7 +92,7 @@ export class CaseReader {
     if (kept && position >= kept.from && position <= kept.to) return kept.value;
     if (kept) {
       const [after, upTo] = position < kept.from ? [position, kept.from] : [kept.to, position];
-      let changed = false;
+      let changed = upTo > this.source.reach && axes.some(({ attribute }) => attribute);
       for (const { attribute } of axes) {
         if (attribute) changed ||= await this.#join(attribute).changedFor(block, after, upTo);
       }

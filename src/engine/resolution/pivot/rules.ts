@@ -1,4 +1,4 @@
-import { badInput, overLimit, shown } from '../../refusal.js';
+import { badInput, shown } from '../../refusal.js';
 import { MINUTE_MS } from '../../time/instant.js';
 
 export interface GivenRules {
@@ -17,7 +17,6 @@ export interface Rules {
 
 export const DEFAULT_MAX_TRANSFERS = 1;
 export const DEFAULT_BIN_EDGES_SECONDS = [60, 300, 900, 3600, 14_400, 86_400];
-const MAX_BIN_EDGES = 1000;
 
 export function checkRules(given: GivenRules | null | undefined, clockMs: number): Rules {
   const maxTransfers = given?.maxTransfers ?? DEFAULT_MAX_TRANSFERS;
@@ -25,9 +24,6 @@ export function checkRules(given: GivenRules | null | undefined, clockMs: number
   const edges = given?.durationBinsSeconds ?? DEFAULT_BIN_EDGES_SECONDS;
   refuseNegative('maxTransfers', maxTransfers);
   refuseNegative('assumeResolvedAfterMinutes', minutes ?? 0);
-  if (edges.length > MAX_BIN_EDGES) {
-    throw overLimit(`rules.durationBinsSeconds has ${edges.length} edges`, MAX_BIN_EDGES);
-  }
   if (edges.some((edge, index) => edge <= (index > 0 ? edges[index - 1] : -1))) {
     throw badInput(
       `rules.durationBinsSeconds: ${shown(edges)} does not rise from 0 or more; give edges such as [60, 300, 900].`,

@@ -18,7 +18,9 @@ export const COUNTS = [
   'humanToRobot',
 ] as const;
 
-const [OPEN, RESOLVED, ABANDONED] = [0, 1, 2] satisfies { length: typeof STATUSES.length };
+const OPEN = STATUSES.indexOf('OPEN');
+const RESOLVED = STATUSES.indexOf('RESOLVED');
+const ABANDONED = STATUSES.indexOf('ABANDONED');
 const ROBOT_TO_HUMAN = ROUTES.indexOf('ROBOT_TO_HUMAN');
 const HUMAN_TO_ROBOT = ROUTES.indexOf('HUMAN_TO_ROBOT');
 const BACK_AND_FORTH = ROUTES.indexOf('BACK_AND_FORTH');

@@ -1,0 +1,60 @@
+import { Kind, type GraphQLResolveInfo, type SelectionSetNode } from 'graphql';
+import { Args, Ctx, Info, Query, Resolver } from 'type-graphql';
+import { overLimit } from '../../engine/refusal.js';
+import { attributeAxis, dimensionAxis } from '../../engine/resolution/pivot/axes.js';
+import { pivot } from '../../engine/resolution/pivot/pivot.js';
+import { CaseReader } from '../../engine/resolution/pivot/reader.js';
+import { checkRules } from '../../engine/resolution/pivot/rules.js';
+import { withBlocks } from '../../loaders/resolution/block-source.js';
+import { ResolutionRateArgs } from '../../schema/resolution/arguments.js';
+import { ResolutionReport } from '../../schema/resolution/report.js';
+import { viewAt, type Context } from '../context.js';
+import { Terms } from '../terms.js';
+import { checkAxisCount, passCost, selectionOf } from './selection.js';
+
+@Resolver()
+export class ResolutionResolver {
+  @Query(() => ResolutionReport, {
+    description: 'What became of the cases that began in a range, in groups.',
+  })
+  @Terms<ResolutionRateArgs>({
+    scopes: ['RESOLUTION_READ'],
+    cost: (args) => passCost(args) * Math.max(1, args.dim.length + args.byAttribute.length),
+  })
+  async resolutionRate(
+    @Args(() => ResolutionRateArgs) args: ResolutionRateArgs,
+    @Ctx() context: Context,
+    @Info() info: GraphQLResolveInfo,
+  ) {
+    const { zone, interval, filters } = selectionOf(args, context);
+    const axes = [...args.dim.map((dim) => dimensionAxis(dim, zone)), ...args.byAttribute.map(attributeAxis)];
+    checkAxisCount('dim and byAttribute', axes.length);
+    const view = await viewAt(context, args.knownAt);
+    const question = {
+      axes,
+      rules: checkRules(args.rules, view.clockMs),
+      withDurations: selects(info, 'duration'),
+    };
+    const { buckets } = context.limits;
+    const report = await withBlocks(view, (source) =>
+      pivot(new CaseReader(source, interval, filters), question, buckets),
+    );
+    const bins = report.groups.length * (question.rules.binEdgesSeconds.length + 1);
+    if (bins > buckets && selects(info, 'histogram', 'total'))
+      throw overLimit(`the histograms have ${bins} bins in all`, buckets);
+    return report;
+  }
+}
+
+/** Whether a field is selected anywhere below the one being resolved, other than within one to `skip`. */
+function selects({ fieldNodes, fragments }: GraphQLResolveInfo, name: string, skip?: string): boolean {
+  const sets = new Set<SelectionSetNode | undefined>(fieldNodes.map(({ selectionSet }) => selectionSet));
+  for (const set of sets) {
+    for (const node of set?.selections ?? []) {
+      if (node.kind === Kind.FIELD && node.name.value === name) return true;
+      if (node.kind === Kind.FIELD && node.name.value === skip) continue;
+      sets.add((node.kind === Kind.FRAGMENT_SPREAD ? fragments[node.name.value] : node).selectionSet);
+    }
+  }
+  return false;
+}

@@ -1,0 +1,156 @@
+import fc from 'fast-check';
+import { parseKnownAt } from '../../../src/engine/log/mark.js';
+import { rebuild } from '../../../src/jobs/builder.js';
+import { caseSummaries } from '../../../src/jobs/case-summaries.js';
+import { caseRows } from '../../../src/loaders/resolution/case-rows.js';
+import { CaseSorter } from '../../../src/loaders/resolution/case-sorter.js';
+import { STEP_POSITIONS } from '../../../src/loaders/resolution/summarise.js';
+import { readBlocks } from '../../../src/store/resolution/blocks.js';
+import { logs, queries } from '../../engine/resolution/histories.js';
+import { publicCase, slowCases, slowReport } from '../../engine/resolution/slow-twin.js';
+import { useWorlds } from '../../support/world.js';
+import { counts, described, report, RESOLVED, said } from './questions.js';
+
+const newWorld = useWorlds();
+const inSteps = (positions) => ({ derivations: [caseSummaries(positions)] });
+const iso = (ms) => new Date(ms).toISOString();
+
+async function collect(batches) {
+  const rows = [];
+  for await (const batch of batches) rows.push(batch);
+  return rows.flat();
+}
+const differences = ({ database, org }) => collect(caseSummaries().verify(database, org));
+
+test('answers equal a replay, whether the builder is ahead of the mark, behind it or has never run', () =>
+  fc.assert(
+    fc.asyncProperty(
+      logs(48),
+      queries,
+      fc.array(fc.boolean(), { minLength: 4, maxLength: 4 }),
+      async (log, query, builds) => {
+        const world = await newWorld();
+        const variables = { ...query, range: { from: iso(query.range.start), to: iso(query.range.end) } };
+        const marks = [];
+        for (let from = 0; from < log.length; from += 12) {
+          marks.push(await world.record(log.slice(from, from + 12)));
+          if (builds[from / 12]) await world.build(inSteps(7));
+          for (const [server, knownAt] of [
+            [world, marks.at(-1)],
+            [world, marks[0]],
+            [world.another({ cacheBytes: 0 }), marks.at(-2) ?? marks[0]],
+          ]) {
+            const { position, clockMs } = parseKnownAt(knownAt);
+            expect(await report(server, { ...variables, knownAt })).toEqual(
+              slowReport(log.slice(0, position), query, clockMs),
+            );
+          }
+        }
+        const view = await world.another().ledger.pin();
+        const cases = slowCases(log, { range: query.range })
+          .map(publicCase)
+          .sort((a, b) => (a.id < b.id ? -1 : 1));
+        expect(await collect(caseRows(view, query.range))).toEqual(cases);
+        const keys = ['c3', 'c1', 'c2', 'c1', 'unknown'];
+        expect(await collect(caseRows(view, query.range, keys))).toEqual(
+          cases.filter(({ id }) => keys.includes(id)),
+        );
+        expect(await differences(world)).toEqual([]);
+      },
+    ),
+    { seed: 6, numRuns: 15 },
+  ));
+
+test('straight after a large import, requests summarise it once, beside the builder and each other', async () => {
+  const world = await newWorld();
+  const cases = STEP_POSITIONS / 2 + 100;
+  await world.record(
+    Array.from({ length: 2 * cases }, (_, nth) =>
+      said(`c${nth % cases}`, '09:00', 'ROBOT', nth < cases ? {} : RESOLVED),
+    ),
+  );
+  const [one, other] = await Promise.all([report(world), report(world.another()), world.build(inSteps())]);
+  expect([one.total, other.total]).toMatchObject(Array(2).fill({ cases, resolved: cases }));
+
+  await world.database.query('DELETE FROM case_blocks WHERE org = $1', [world.org]);
+  expect((await report(world.another())).total).toMatchObject({ cases, resolved: cases });
+  expect((await readBlocks(world.database, world.org)).reach).toBe(2 * cases);
+});
+
+test('a server that has listed the blocks keeps answering after a merge, and after a rebuild', async () => {
+  const world = await newWorld();
+  await world.record(said('a', '09:00', 'ROBOT', { channel: 'chat', agent: 'ann' }));
+  await world.build();
+  expect(await counts(world)).toEqual([[1]]);
+  await world.record(said('b', '09:00', 'ROBOT'));
+  await world.build();
+  expect(await counts(world, { dim: 'CHANNEL' })).toEqual([
+    ['chat', 1],
+    [null, 1],
+  ]);
+  await rebuild(world.database, world.org);
+  expect(await counts(world, { dim: 'AGENT' })).toEqual([
+    ['ann', 1],
+    [null, 1],
+  ]);
+});
+
+test('a trickle of writes leaves few blocks', async () => {
+  const world = await newWorld();
+  await world.record(Array.from({ length: 600 }, (_, nth) => said(`c${nth >> 1}`, '09:00', 'ROBOT')));
+  await world.build(inSteps(7));
+  expect((await readBlocks(world.database, world.org)).blocks.length).toBeLessThan(12);
+  expect(await counts(world)).toEqual([[300]]);
+});
+
+test.each([
+  [
+    'a lost block',
+    `DELETE FROM case_blocks WHERE org = $1 AND name = 'cases'`,
+    /^the cases of 2024-05-06 differ/,
+  ],
+  [
+    'a wrong range',
+    `UPDATE case_blocks SET last = 0 WHERE org = $1 AND name = 'cases'`,
+    /2024-05-06 is damaged$/,
+  ],
+  [
+    'cut bytes',
+    `UPDATE case_blocks SET data = 'x' WHERE org = $1 AND name = 'cases'`,
+    /2024-05-06 is damaged$/,
+  ],
+  [
+    'a changed value',
+    `UPDATE case_blocks SET data = overlay(data PLACING 'sou' FROM position('north' IN data))
+     WHERE org = $1 AND name = 'CUSTOMER.region'`,
+    /^the values of CUSTOMER.region in part 0 differ/,
+  ],
+])('verify finds %s, and rebuild mends it', async (_, damage, message) => {
+  const world = await newWorld();
+  await world.record(
+    described('CUSTOMER', 'ann', 'region', 'north'),
+    said('c', '09:00', 'ROBOT', { customer: 'ann' }),
+  );
+  await world.build();
+  await world.database.query(damage, [world.org]);
+  expect((await differences(world))[0]).toMatch(message);
+  await rebuild(world.database, world.org);
+  expect(await differences(world)).toEqual([]);
+  expect(await counts(world, { dim: 'REGION' })).toEqual([['north', 1]]);
+});
+
+test('a report too large for memory comes out in order of id', async () => {
+  const cases = await collect(
+    (async function* () {
+      const sorter = new CaseSorter(3000);
+      for (let batch = 0; batch < 10; batch++) {
+        await sorter.add(
+          Array.from({ length: 1000 }, (_, nth) => ({ id: `é${((batch * 1000 + nth) * 7919) % 10_000}` })),
+        );
+      }
+      yield* sorter.sorted();
+      await sorter.clear();
+    })(),
+  );
+  expect(cases.map(({ id }) => id)).toEqual(Array.from({ length: 10_000 }, (_, nth) => `é${nth}`).sort());
+});

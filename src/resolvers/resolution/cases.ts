@@ -1,5 +1,6 @@
 import { Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 import { notACursor } from '../../engine/log/mark.js';
+import { eventOf } from '../../engine/log/public-event.js';
 import { after } from '../../engine/maybe-async.js';
 import { located, overLimit, shown } from '../../engine/refusal.js';
 import { listCases, type Place } from '../../engine/resolution/pivot/listing.js';
@@ -12,7 +13,6 @@ import type { View } from '../../loaders/view.js';
 import { CaseArgs, CasesArgs } from '../../schema/resolution/arguments.js';
 import { Case, CasePage } from '../../schema/resolution/case.js';
 import { viewAt, type Context } from '../context.js';
-import { eventOf } from '../event.js';
 import { pageOf, pageStart } from '../paging.js';
 import { Terms } from '../terms.js';
 import { passCost, selectionOf } from './selection.js';

@@ -5,13 +5,16 @@ import { caseSummaries } from '../../../src/jobs/case-summaries.js';
 import { caseRows } from '../../../src/loaders/resolution/case-rows.js';
 import { CaseSorter } from '../../../src/loaders/resolution/case-sorter.js';
 import { STEP_POSITIONS } from '../../../src/loaders/resolution/summarise.js';
+import { connect } from '../../../src/store/database.js';
 import { readBlocks } from '../../../src/store/resolution/blocks.js';
 import { logs, queries } from '../../engine/resolution/histories.js';
 import { publicCase, slowCases, slowReport } from '../../engine/resolution/slow-twin.js';
-import { useWorlds } from '../../support/world.js';
+import { closingAfterEach } from '../../support/closing.js';
+import { useWorlds, World } from '../../support/world.js';
 import { counts, described, report, RESOLVED, said } from './questions.js';
 
 const newWorld = useWorlds();
+const closing = closingAfterEach();
 const inSteps = (positions) => ({ derivations: [caseSummaries(positions)] });
 const iso = (ms) => new Date(ms).toISOString();
 
@@ -75,6 +78,24 @@ test('straight after a large import, requests summarise it once, beside the buil
   await world.database.query('DELETE FROM case_blocks WHERE org = $1', [world.org]);
   expect((await report(world.another())).total).toMatchObject({ cases, resolved: cases });
   expect((await readBlocks(world.database, world.org)).reach).toBe(2 * cases);
+});
+
+test('where the database is read-only and has no summaries, a report replays the cases', async () => {
+  const world = await newWorld();
+  const stock = { stockMove: { sku: 'A', at: 0, quantity: 1 } };
+  await world.record(
+    said('b', '09:00', 'ROBOT'),
+    said('a', '10:00', 'HUMAN'),
+    Array(STEP_POSITIONS).fill(stock),
+  );
+  const url = new URL(world.database.url);
+  url.searchParams.set('options', '-c default_transaction_read_only=on');
+  const replica = await closing(connect(url.href));
+  const rows = await collect(
+    caseRows(await new World(replica, world.org).ledger.pin(), { start: 0, end: 2e12 }),
+  );
+  expect(rows.map(({ id, route }) => `${id} ${route}`)).toEqual(['a HUMAN_ONLY', 'b ROBOT_ONLY']);
+  expect((await readBlocks(world.database, world.org)).reach).toBe(0);
 });
 
 test('a server that has listed the blocks keeps answering after a merge, and after a rebuild', async () => {

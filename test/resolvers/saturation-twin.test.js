@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { Random } from '../../src/engine/random.js';
 import { TIMESHEET } from '../../src/engine/saturation/timesheet.js';
+import { WORK_LOG } from '../../src/engine/saturation/work-log.js';
 import { foldSnapshots } from '../../src/jobs/fold-snapshots.js';
+import { RECENT_EVENTS } from '../../src/loaders/saturation/timesheets.js';
 import { histories, PLACES } from '../engine/saturation/histories.js';
 import { slowDay, slowFleet } from '../engine/saturation/slow-twin.js';
 import { useWorlds } from '../support/world.js';
@@ -9,7 +11,8 @@ import { useWorlds } from '../support/world.js';
 const newWorld = useWorlds();
 const SHOPPERS = ['ada', 'bruno'];
 // Tiny steps, so that a short history has many snapshots and the builder is often cut short.
-const snapshots = foldSnapshots(TIMESHEET, { positions: 15, keys: 1, facts: 7, windows: 2, floor: 1 });
+const STEP = { positions: 15, keys: 1, facts: 7, windows: 2, floor: 1 };
+const derivations = [TIMESHEET, WORK_LOG].map((fold) => foldSnapshots(fold, STEP));
 
 const QUERY = `query ($date: LocalDate!, $range: Range!, $zone: TimeZone, $role: String, $knownAt: Mark) {
   saturation(shopper: "ada", date: $date, timeZone: $zone, role: $role, knownAt: $knownAt) {
@@ -63,27 +66,35 @@ describe.each(['never', 'sometimes', 'always'])('when the builder %s runs', (hab
     const first = await newWorld();
     const servers = [first, first.another({ cacheBytes: 4000 })];
     const marks = [];
+    async function compare(server, { knownAt, known }) {
+      const day = random.integer(0, 1);
+      const question = { date: place.dates[day], role: random.pick([undefined, undefined, 'picker']) };
+      const range = { from: place.dates[day], to: place.dates[day + 1] };
+      const answer = await server.ask(QUERY, { ...question, range, zone: place.zone, knownAt });
+      expect(answer).toEqual(expected(log.slice(0, known), place, question));
+    }
+
     for (let length = 0; length < log.length;) {
       const batch = log.slice(length, (length += random.integer(1, 10)));
       marks.push({ knownAt: await random.pick(servers).record(batch), known: length });
       if (habit === 'always' || (habit === 'sometimes' && random.chance(0.4))) {
         await first.build({
-          derivations: [snapshots],
+          derivations,
           onStep: () => habit === 'always' || random.chance(0.8),
         });
       }
-      for (const server of [...servers, first.another()]) {
-        const { knownAt, known } = random.chance(0.4) ? random.pick(marks) : { known: length };
-        const day = random.integer(0, 1);
-        const question = { date: place.dates[day], role: random.pick([undefined, undefined, 'picker']) };
-        const range = { from: place.dates[day], to: place.dates[day + 1] };
-        const answer = await server.ask(QUERY, { ...question, range, zone: place.zone, knownAt });
-        expect(answer).toEqual(expected(log.slice(0, known), place, question));
-      }
+      for (const server of [...servers, first.another()])
+        await compare(server, random.chance(0.4) ? random.pick(marks) : { known: length });
     }
 
-    for await (const difference of snapshots.verify(first.database, first.org)) throw new Error(difference);
+    // Once the log has moved far on, the same marks are answered from work logs.
+    await first.record(Array(RECENT_EVENTS + 1).fill({ stockMove: { sku: 'a', at: 0, quantity: 1 } }));
+    for (const mark of marks) for (const server of [...servers, first.another()]) await compare(server, mark);
+
+    for (const snapshots of derivations) {
+      for await (const difference of snapshots.verify(first.database, first.org)) throw new Error(difference);
+    }
     const stored = await first.database.query('SELECT key FROM snapshots WHERE org = $1', [first.org]);
-    expect(stored).toHaveLength(habit === 'never' ? 0 : SHOPPERS.length);
+    expect(stored).toHaveLength(habit === 'never' ? 0 : SHOPPERS.length * derivations.length);
   });
 });

@@ -16,7 +16,8 @@ export interface FleetBucket extends Interval {
  * never their product: an interval is written down only in the buckets where it starts and ends.
  */
 export class Fleet {
-  private readonly days: Interval;
+  /** What a timesheet must cover. */
+  readonly days: Interval;
   private readonly worked: Tally;
   private readonly available: Tally;
   private readonly shifts: Tally;

@@ -40,7 +40,7 @@ export interface Selection {
 }
 
 export const BLOCK_ROWS = 64;
-export const LONGEST_OPEN_MS = 12 * HOUR_MS;
+const LONGEST_OPEN_MS = 12 * HOUR_MS;
 
 /** Up to this many ids, searching a block's text for each is quicker than splitting it. */
 const FEW_IDS = 12;
@@ -60,7 +60,7 @@ export function visitSpans(
       const start = starts[row];
       if (start >= windowEnd) return;
       let end = ends[row];
-      if (end === Infinity) end = Math.max(start, Math.min(clockMs, start + LONGEST_OPEN_MS));
+      if (end === Infinity) end = Math.max(start, Math.min(clockMs, reachOf(start, end)));
       if (end <= windowStart && start < windowStart) continue;
       if (!roles || roles.includes(named[roleCodes[row]])) visit(start, end, block, row);
     }
@@ -137,12 +137,13 @@ export function columnsOf(sorted: readonly Span[]): Columns {
 export function blockOf(columns: Columns, from: number, to: number, ids: string): Block {
   const { starts, ends } = columns;
   let reachMs = -Infinity;
-  for (let row = from; row < to; row++) {
-    const end = ends[row] === Infinity ? starts[row] + LONGEST_OPEN_MS : ends[row];
-    if (end > reachMs) reachMs = end;
-  }
+  for (let row = from; row < to; row++) reachMs = Math.max(reachMs, reachOf(starts[row], ends[row]));
   return { columns, from, to, ids, reachMs };
 }
+
+/** The furthest that a span can run, whatever the clock. */
+export const reachOf = (start: number, end: number): number =>
+  end === Infinity ? start + LONGEST_OPEN_MS : end;
 
 export const joinIds = (spans: readonly Span[]): string => ['', ...spans.map(({ id }) => id), ''].join('\0');
 

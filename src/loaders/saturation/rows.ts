@@ -17,7 +17,7 @@ export async function* saturationRows<Row>(
 ): AsyncGenerator<Row[]> {
   const extent = { interval, days: daysAround(interval, zone) };
   const terms = { zone, clockMs: view.clockMs };
-  for await (const run of everyShopperRun(view.scanning(), { shoppers })) {
+  for await (const run of everyShopperRun(view.scanning(), { shoppers }, extent.days)) {
     let batch: Row[] = [];
     for (const { shopper, timesheet } of run) {
       for (const row of rowsOf(shopper, new Period(timesheet, extent, terms))) {

@@ -1,8 +1,10 @@
-import { passesFilters, type AttributeFilter } from '../../engine/log/attributes.js';
+import type { AttributeFilter } from '../../engine/log/attributes.js';
 import { all } from '../../engine/maybe-async.js';
-import { TIMESHEET, type Timesheet } from '../../engine/saturation/timesheet.js';
+import type { Timesheet } from '../../engine/saturation/timesheet.js';
 import { compareText } from '../../engine/text-order.js';
+import type { Interval } from '../../engine/time/instant.js';
 import type { View } from '../view.js';
+import { timesheetReader } from './timesheets.js';
 
 export interface Roster {
   /** Every known shopper if left out. */
@@ -20,16 +22,27 @@ export interface Shopper {
 /** A timesheet holds a whole history, so only this many are loaded by one statement. */
 const RUN = 200;
 
-/** A roster's timesheets in shopper order, a run at a time. Nothing is loaded before it is asked for. */
-export async function* shopperRuns(view: View, roster: Roster, firstRun?: number): AsyncGenerator<Shopper[]> {
-  for await (const keys of keyRuns(view, roster, firstRun)) yield await load(view, keys, roster);
+/** A roster's timesheets for some days, in shopper order, a run at a time. Nothing is loaded before it is asked for. */
+export async function* shopperRuns(
+  view: View,
+  roster: Roster,
+  days: Interval,
+  firstRun?: number,
+): AsyncGenerator<Shopper[]> {
+  const load = runLoader(view, roster, days);
+  for await (const keys of keyRuns(view, roster, firstRun)) yield await load(keys);
 }
 
 /** The same, for a reader that wants them all: the database reads each run while the one before is in use. */
-export async function* everyShopperRun(view: View, roster: Roster): AsyncGenerator<Shopper[]> {
+export async function* everyShopperRun(
+  view: View,
+  roster: Roster,
+  days: Interval,
+): AsyncGenerator<Shopper[]> {
+  const load = runLoader(view, roster, days);
   let previous: Promise<Shopper[]> | undefined;
   for await (const keys of keyRuns(view, roster)) {
-    const loading = load(view, keys, roster);
+    const loading = load(keys);
     // A failure surfaces when the run's turn comes. Until then it must not count as unhandled.
     loading.catch(() => {});
     if (previous) yield await previous;
@@ -50,10 +63,12 @@ async function* keyRuns(
   }
 }
 
-async function load(present: View, keys: string[], { shoppers, where }: Roster): Promise<Shopper[]> {
-  const view = shoppers ? present : present.scanning();
-  const attributes = where?.length && (await all(keys.map((key) => view.attributes('SHOPPER', key))));
-  const passing = attributes ? keys.filter((_, index) => passesFilters(attributes[index], where)) : keys;
-  const timesheets = await all(passing.map((shopper) => view.state(TIMESHEET, shopper)));
-  return passing.map((shopper, index) => ({ shopper, timesheet: timesheets[index] }));
+function runLoader(asked: View, { shoppers, where }: Roster, days: Interval) {
+  const view = shoppers ? asked : asked.scanning();
+  const read = timesheetReader(view, days);
+  return async (keys: string[]): Promise<Shopper[]> => {
+    const passing = await view.passing('SHOPPER', keys, where);
+    const timesheets = await all(passing.map(read));
+    return passing.map((shopper, index) => ({ shopper, timesheet: timesheets[index] }));
+  };
 }

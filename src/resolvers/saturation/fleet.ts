@@ -20,7 +20,7 @@ export class FleetResolver {
     const edges = bucketEdges(resolveRange(args.range, zone), args.every, zone, context.limits.buckets);
     const view = await viewAt(context, args.knownAt);
     const fleet = new Fleet(edges, { zone, role: args.role, clockMs: view.clockMs });
-    for await (const run of everyShopperRun(view, { where: args.where })) {
+    for await (const run of everyShopperRun(view, { where: args.where }, fleet.days)) {
       for (const { timesheet } of run) fleet.add(timesheet);
     }
     return fleet.buckets();

@@ -4,7 +4,8 @@ import type { GeofenceSettings } from './settings.js';
 import type { ScheduledStop, Track } from './shipment.js';
 import { isOutOfOrder, replayStops } from './visits.js';
 
-export type Failure = 'MISSED_STOP' | 'OUT_OF_ORDER';
+export const FAILURES = ['MISSED_STOP', 'OUT_OF_ORDER'] as const;
+export type Failure = (typeof FAILURES)[number];
 
 /**
  * Replays shipments against fences and against circles, on the same stops and with the same dwell. It keeps

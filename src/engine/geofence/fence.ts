@@ -1,48 +1,66 @@
+import { DAWN_MS, DUSK_MS } from '../log/windows.js';
+import type { Interval } from '../time/instant.js';
 import type { Directory } from './directory.js';
-import type { Evidence, Learned } from './learn.js';
+import type { Evidence, Learned, SamplePing } from './learn.js';
 import { LearnedOutline, type Outline, type Region } from './outline.js';
 import { Circle, distanceMeters, type Point } from './sphere.js';
 
-export type FenceStatus = Learned['status'] | 'DRAWN' | 'UNKNOWN_LOCATION';
+export const FENCE_STATUSES = [
+  'LEARNED',
+  'DRAWN',
+  'TOO_FEW_SHIPMENTS',
+  'TOO_FEW_PINGS',
+  'NO_CLUSTER',
+  'UNKNOWN_LOCATION',
+] as const;
 
 export interface Fence {
   readonly location: string;
   readonly name: string | null;
-  readonly status: FenceStatus;
+  readonly status: (typeof FENCE_STATUSES)[number];
   readonly address: Point | null;
   readonly outline: Outline | null;
   readonly evidence: Evidence | null;
+  readonly sample: readonly SamplePing[];
+  /** The instants at which the fence is the same. */
+  readonly holds: Interval;
 }
+
+const ALWAYS = { start: DAWN_MS, end: DUSK_MS };
 
 /** The fence of a location that is unknown or has a drawn one. Any other has to be learned. */
 export function givenFence(directory: Directory, location: string): Fence | undefined {
   const known = directory.locations.get(location);
-  const outline = directory.drawnOutline(location) ?? null;
-  if (known && !outline) return undefined;
-  const status = known ? 'DRAWN' : 'UNKNOWN_LOCATION';
+  if (known && !known.drawn) return undefined;
   return {
     location,
     name: known?.name ?? null,
-    status,
+    status: known ? 'DRAWN' : 'UNKNOWN_LOCATION',
     address: known?.address ?? null,
-    outline,
+    outline: directory.drawnOutline(location) ?? null,
     evidence: null,
+    sample: [],
+    holds: ALWAYS,
   };
 }
 
 export function learnedFence(
   directory: Directory,
   location: string,
-  { status, ring, evidence }: Learned,
+  learned: Learned,
+  holds: Interval,
 ): Fence {
-  const { address, name } = directory.locations.get(location)!;
+  const { address, name = null } = directory.locations.get(location)!;
+  const { status, ring, evidence, sample } = learned;
   return {
     location,
-    name: name ?? null,
+    name,
     status,
     address,
     outline: ring && new LearnedOutline(address, ring),
     evidence,
+    sample,
+    holds,
   };
 }
 

@@ -1,4 +1,5 @@
 import { countUpTo } from '../bisect.js';
+import { DAWN_MS, DUSK_MS } from '../log/windows.js';
 import { DAY_MS, HOUR_MS, type Interval } from '../time/instant.js';
 import type { Site } from './directory.js';
 import { doubled } from './doubled.js';
@@ -40,7 +41,7 @@ export class Gatherer {
   private readonly places: Map<string, number>;
   private readonly circle: Circle;
   private readonly projection: Projection;
-  private readonly alike = { start: -Infinity, end: Infinity };
+  private readonly alike = { start: DAWN_MS, end: DUSK_MS };
 
   constructor(
     private readonly site: Site,
@@ -148,20 +149,6 @@ export class Gatherer {
     }
     this.count = kept;
   }
-}
-
-/**
- * Whether a newly recorded ping can have changed what a site gathers from a track that now includes it.
- * It can only if it lies near the address, or next in time to a ping that does and whose speed it sets.
- * With no time given, the question is whether any of the track lies near.
- */
-export function bearsOn(site: Site, { times, latitudes, longitudes }: Track, timeMs: number | null): boolean {
-  const circle = new Circle(site.address, site.radiusMeters);
-  const start = timeMs === null ? 0 : Math.max(0, countUpTo(times, timeMs - 1) - 1);
-  const end = timeMs === null ? times.length : Math.min(times.length, countUpTo(times, timeMs) + 1);
-  for (let ping = start; ping < end; ping++)
-    if (circle.contains(latitudes[ping], longitudes[ping])) return true;
-  return false;
 }
 
 /** Two pings of one instant are slow only when they are at one spot. */

@@ -66,8 +66,14 @@ export function checkSetting(name: keyof GeofenceSettings, value: number, argume
   );
 }
 
-/** A query's settings over the organisation's, over the defaults. */
-export const settingsInEffect = (
-  organisation: Partial<GeofenceSettings> | undefined,
+const standing = new WeakMap<object, GeofenceSettings>();
+
+/** A query's settings over the organisation's, over the defaults. With none given, always the same object. */
+export function settingsInEffect(
+  organisation: Partial<GeofenceSettings>,
   given?: GivenSettings | null,
-): GeofenceSettings => ({ ...DEFAULT_SETTINGS, ...organisation, ...checkGeofenceSettings(given) });
+): GeofenceSettings {
+  let settings = standing.get(organisation);
+  if (!settings) standing.set(organisation, (settings = { ...DEFAULT_SETTINGS, ...organisation }));
+  return given ? { ...settings, ...checkGeofenceSettings(given) } : settings;
+}

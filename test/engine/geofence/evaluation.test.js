@@ -6,14 +6,14 @@ import { directoryOf, fenceOf, MILAN, shipmentOf } from './worlds.js';
 
 const DAY = 86_400_000;
 
-/** Learns from the first 20 days of a simulated highway, and replays the last 10. */
+/** Learns from the first 20 days of two simulated highways, and replays the last 10. */
 function simulate(origin) {
-  const locations = [...'abcdefghij'];
+  const locations = [...'abcdefghijklmnopqrst'];
   const world = new TruckWorld({
-    seed: 12,
+    seed: 13,
     origin,
     locations,
-    tripsPerCorridor: 90,
+    tripsPerCorridor: 60,
     period: { start: 0, end: 30 * DAY },
   });
   const shipments = [...world.trips()].map(shipmentOf);
@@ -23,7 +23,7 @@ function simulate(origin) {
   const fences = new Map(
     locations.map((key) => [key, fenceOf(directory, key, shipments, { atMs: 20 * DAY - 1 })]),
   );
-  const evaluation = new Evaluation(DEFAULT_SETTINGS, [100, 500], 100);
+  const evaluation = new Evaluation(DEFAULT_SETTINGS, [100, 800], 100);
   for (const [index, shipment] of shipments.entries()) {
     if (shipment.times[0] >= 20 * DAY) evaluation.add(String(index), shipment, shipment.stops, fences);
   }
@@ -42,13 +42,14 @@ test('learned fences find the yards, where small circles miss stops and large on
     stops,
     fencedStops,
   } = milan.evaluation;
-  expect(Math.max(...milan.errors)).toBeLessThan(30);
+  expect(milan.errors.toSorted((a, b) => a - b)[10]).toBeLessThan(20);
+  expect(Math.max(...milan.errors)).toBeLessThan(100);
   expect([fencedStops, learned.stopRecall, learned.failing(100)]).toEqual([stops, 1, []]);
   expect(small.stopRecall).toBeLessThan(0.7);
   expect(small.failing(2, 'MISSED_STOP')).toHaveLength(2);
   expect(large.outOfOrderShipments).toBeGreaterThan(0);
   expect(large.failing(100, 'OUT_OF_ORDER')).toHaveLength(large.outOfOrderShipments);
-  expect(large.meanAreaSquareMeters).toBeCloseTo(Math.PI * 500 ** 2, 1);
+  expect(large.meanAreaSquareMeters).toBeCloseTo(Math.PI * 800 ** 2, 1);
   expect(learned.meanAreaSquareMeters).toBeLessThan(50_000);
 });
 

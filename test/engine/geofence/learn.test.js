@@ -1,6 +1,7 @@
 import fc from 'fast-check';
+import { bearsOn } from '../../../src/engine/geofence/change.js';
 import { offsetMeters } from '../../../src/engine/geofence/fence.js';
-import { bearsOn, Gatherer } from '../../../src/engine/geofence/gather.js';
+import { Gatherer } from '../../../src/engine/geofence/gather.js';
 import { DEFAULT_SETTINGS, settingsInEffect } from '../../../src/engine/geofence/settings.js';
 import { distanceMeters } from '../../../src/engine/geofence/sphere.js';
 import { Random } from '../../../src/engine/random.js';
@@ -82,7 +83,8 @@ test('a ping that is said not to bear on a site changes nothing that it gathers'
     .tuple(fc.constantFrom(0, 990, 1010, 9000), fc.nat(12))
     .map(([east, minute]) => stay(place(east, 0), minute, 1)[0]);
   const check = (pings, late) => {
-    fc.pre(!bearsOn(site, shipmentOf({ stops: [], pings: [...pings, late] }), late.at));
+    const change = { fromMs: late.at, toMs: late.at };
+    fc.pre(!bearsOn(site, shipmentOf({ stops: [], pings: [...pings, late] }), change, Infinity));
     expect(gathered([...pings, late])).toEqual(gathered(pings));
   };
   fc.assert(fc.property(fc.array(ping), ping, check), { seed: 5, numRuns: 200 });

@@ -27,11 +27,11 @@ export const directoryOf = (addresses) =>
   new Directory(new Map(Object.entries(addresses).map(([location, address]) => [location, { address }])));
 
 /** Learns as the server does, from shipments in memory. */
-export function fenceOf(directory, location, shipments, { atMs = Infinity, sampleSize = 0, ...given } = {}) {
+export function fenceOf(directory, location, shipments, { atMs = 1e15, sampleSize = 0, ...given } = {}) {
   const settings = settingsInEffect({}, given);
   const site = directory.siteOf(location, settings.searchRadiusMeters);
   const gatherer = new Gatherer(site, settings, atMs);
   for (const shipment of shipments) gatherer.add(shipment);
   const learned = learn({ site, settings, sampleSize, pings: gatherer.finish() });
-  return { ...learnedFence(directory, location, learned), sample: learned.sample, holds: gatherer.holds };
+  return learnedFence(directory, location, learned, gatherer.holds);
 }

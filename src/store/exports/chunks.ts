@@ -1,0 +1,36 @@
+import { Refusal } from '../../engine/refusal.js';
+import type { Sql } from '../database.js';
+import { HELD, type Attempt } from './runs.js';
+
+/** Stores a piece of a file. False when the run has been cancelled or taken over. */
+export async function writeChunk(
+  sql: Sql,
+  { org, run, attempt }: Attempt,
+  start: number,
+  bytes: Buffer,
+): Promise<boolean> {
+  // The lock makes a cancellation wait, so that no chunk lands after its run has been swept.
+  const written = await sql.query(
+    `WITH held AS (SELECT FROM export_runs WHERE ${HELD} FOR SHARE)
+     INSERT INTO export_chunks (org, run, attempt, start, bytes) SELECT $1, $2, $3, $4, $5 FROM held RETURNING start`,
+    [org, run, attempt, start, bytes],
+  );
+  return written.length > 0;
+}
+
+/** A finished file. Each chunk is a statement of its own, so no connection waits for a slow reader. */
+export async function* readChunks(
+  sql: Sql,
+  { org, run, attempt }: Attempt,
+  length: number,
+): AsyncGenerator<Buffer> {
+  for (let start = 0; start < length;) {
+    const [row] = await sql.arrays<[Buffer]>(
+      `SELECT bytes FROM export_chunks WHERE org = $1 AND run = $2 AND attempt = $3 AND start = $4`,
+      [org, run, attempt, start],
+    );
+    if (!row) throw new Refusal('UNAVAILABLE', 'The file expired during the download; request it again.');
+    start += row[0].length;
+    yield row[0];
+  }
+}

@@ -1,11 +1,9 @@
 import { once } from 'node:events';
-import { createWriteStream, rmSync } from 'node:fs';
-import { realpath, rename, stat } from 'node:fs/promises';
-import { constants } from 'node:os';
+import { createWriteStream } from 'node:fs';
+import { realpath, rename, rm, stat } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { badInput } from '../engine/refusal.js';
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { beforeFatalSignal } from '../store/embedded/fatal-signals.js';
 
 /**
  * The file takes its name only once it is complete and on disk, and an interruption leaves nothing behind.
@@ -28,18 +26,14 @@ export async function writeWhole<T>(
   await once(output, 'open').catch((error: NodeJS.ErrnoException) => {
     throw badInput(`${file} cannot be written (${error.code}). Check that its folder exists and is yours.`);
   });
-  const discard = () => rmSync(draft, { force: true });
-  const quit = (signal: NodeJS.Signals) => process.exit(128 + constants.signals[signal]);
-  process.on('exit', discard);
-  for (const signal of SIGNALS) process.on(signal, quit);
+  const discard = () => rm(draft, { force: true });
+  const callOff = beforeFatalSignal(discard);
   try {
     const result = await write(output);
     await rename(draft, target);
     return result;
   } finally {
     output.destroy();
-    discard();
-    process.off('exit', discard);
-    for (const signal of SIGNALS) process.off(signal, quit);
+    await discard().finally(callOff);
   }
 }

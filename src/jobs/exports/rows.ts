@@ -3,6 +3,7 @@ import type { Question } from '../../engine/exports/question.js';
 import type { Report, Row } from '../../engine/exports/reports.js';
 import { overLimit, shown } from '../../engine/refusal.js';
 import { dayRows, hourRows, shopperRows, type Rows } from '../../engine/saturation/rows.js';
+import { geofenceRows, visitRows } from '../../loaders/geofence/rows.js';
 import { catalogueOf, stocksOf } from '../../loaders/inventory.js';
 import { caseRows } from '../../loaders/resolution/case-rows.js';
 import { saturationRows } from '../../loaders/saturation/rows.js';
@@ -16,12 +17,14 @@ const saturation =
   (view, { interval, timeZone, keys }) =>
     saturationRows(view, rows, interval!, timeZone, keys);
 
-const SOURCES: Partial<Record<Report, Source>> = {
+const SOURCES: Record<Report, Source> = {
   INVENTORY: stockRows,
   SATURATION_BY_SHOPPER: saturation(shopperRows),
   SATURATION_BY_DAY: saturation(dayRows),
   SATURATION_BY_HOUR: saturation(hourRows),
   CASES: (view, { interval, keys }) => caseRows(view, interval!, keys),
+  GEOFENCES: (view, { at, keys }) => geofenceRows(view, at ?? view.clockMs, keys),
+  VISITS: (view, { interval, at, keys }) => visitRows(view, interval!, at ?? view.clockMs, keys),
   EVENTS: (view, question) => eventRows(view, eventsOf(question)),
 };
 
@@ -31,7 +34,7 @@ export function rowsOf(view: View, question: Question): AsyncIterable<readonly R
   // The organisation's settings may have changed since the question was asked.
   const settings = { ...profile.settings, geofence: question.geofence ?? {} };
   const scan = new View(mirror, { ...profile, settings }, position, clockMs, true);
-  return SOURCES[question.report]!(scan, question) as AsyncIterable<readonly Row[]>;
+  return SOURCES[question.report](scan, question) as AsyncIterable<readonly Row[]>;
 }
 
 async function* stockRows(view: View, { keys, at }: Question) {

@@ -1,5 +1,6 @@
 import { isObjectType, type GraphQLField, type GraphQLFieldResolver, type GraphQLSchema } from 'graphql';
 import { getMetadataStorage } from 'type-graphql';
+import type { Mark } from '../engine/log/event.js';
 import { grants } from '../engine/log/scopes.js';
 import { Refusal } from '../engine/refusal.js';
 import { argumentChecker, type Arguments } from './check-arguments.js';
@@ -39,7 +40,8 @@ export function bindResolvers(schema: GraphQLSchema): void {
       const field = fieldOf(type, declared);
       if (!field) continue;
       if (!field.extensions.terms) throw new Error(`${type}.${field.name} has no @Terms.`);
-      field.resolve = resolverOf(field, declared);
+      const resolve = resolverOf(field, declared);
+      field.resolve = billed(type === 'Mutation' ? inTurn(resolve, field) : resolve);
       if (type === 'Subscription') [field.subscribe, field.resolve] = [field.resolve, (value) => value];
     }
   }
@@ -48,6 +50,28 @@ export function bindResolvers(schema: GraphQLSchema): void {
     const field = fieldOf(objectTypes.find(({ target }) => target === owner)?.name, declared);
     if (field) field.resolve = resolverOf(field, declared);
   }
+}
+
+const billed =
+  (resolve: Resolve): Resolve =>
+  (root, args, context, info) => {
+    context.bill?.settle(info.variableValues);
+    return resolve(root, args, context, info);
+  };
+
+/** Each field of a mutation sees what those before it recorded, and so does the response's mark. */
+function inTurn(resolve: Resolve, field: Field): Resolve {
+  if (String(field.type) === 'Receipt!') {
+    return (root, args, context, info) =>
+      (resolve(root, args, context, info) as Promise<{ mark: Mark }>).then((receipt) => {
+        context.written = receipt.mark;
+        return receipt;
+      });
+  }
+  return async (root, args, context, info) => {
+    if (context.written) context.view = await context.ledger.pin();
+    return resolve(root, args, context, info);
+  };
 }
 
 function resolverOf(field: Field, { target, methodName }: Declared): Resolve {

@@ -22,7 +22,7 @@ export function argumentChecker(
   const rules = declared.map(({ name, type, defaultValue }) => ({
     name,
     defaultValue,
-    check: name === 'first' ? checkPageSize : checkOf(type),
+    check: name === 'first' ? pageSizeCheck(defaultValue as number | undefined) : checkOf(type),
   }));
   return (given, limits) => {
     const args: Arguments = {};
@@ -66,8 +66,12 @@ function checkOf(declared: GraphQLInputType): Check | undefined {
   return type.name === 'ID' ? readId : type.name === 'String' ? readText : undefined;
 }
 
-function checkPageSize(value: unknown, limits: Limits): void {
-  const first = value as number;
-  if (first < 0) throw badInput(`${first} is negative; give 0 to ${limits.keys}.`);
-  if (first > limits.keys) throw overLimit(`it asks for ${first} rows`, limits.keys);
+/** A field's own default is always allowed, however low the limit. */
+function pageSizeCheck(standard = 0): Check {
+  return (value, limits) => {
+    const first = value as number;
+    const most = Math.max(limits.keys, standard);
+    if (first < 0) throw badInput(`${first} is negative; give 0 to ${most}.`);
+    if (first > most) throw overLimit(`it asks for ${first} rows`, most);
+  };
 }

@@ -1,4 +1,5 @@
 import type { Limits } from '../engine/limits.js';
+import type { Mark } from '../engine/log/event.js';
 import type { KnownAt } from '../engine/log/mark.js';
 import type { Scope } from '../engine/log/scopes.js';
 import type { MaybeAsync } from '../engine/maybe-async.js';
@@ -14,10 +15,14 @@ export interface Caller {
 
 export interface Context {
   readonly ledger: Ledger;
-  /** Pinned after the request arrived, and the same for all its fields. */
-  readonly view: View;
+  /** Pinned after the request arrived, and the same for all its fields. Only a mutation moves it on. */
+  view: View;
   readonly caller: Caller;
   readonly limits: Limits;
+  /** Told the coerced variables before any root field runs. It throws if the request costs too much. */
+  readonly bill?: { settle(variables: Readonly<Record<string, unknown>>): void };
+  /** The mark of the last `record`, which `view` may not reach. */
+  written?: Mark;
 }
 
 /** The view that a field answers from: the request's own, or the one at the mark in an argument. */

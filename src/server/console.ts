@@ -1,0 +1,3 @@
+import type { FastifyPluginAsync } from 'fastify';
+
+export const consolePlugin: FastifyPluginAsync<{ mapTiles?: string }> = async () => {};

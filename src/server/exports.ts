@@ -1,0 +1,4 @@
+import type { FastifyPluginAsync } from 'fastify';
+import type { Services } from './services.js';
+
+export const exportsPlugin: FastifyPluginAsync<Services> = async () => {};

@@ -1,0 +1,99 @@
+import {
+  execute,
+  getNullableType,
+  isScalarType,
+  Kind,
+  TypeInfo,
+  visit,
+  visitWithTypeInfo,
+  type DocumentNode,
+  type ExecutionArgs,
+  type ExecutionResult,
+  type FieldNode,
+  type OperationDefinitionNode,
+  type ValueNode,
+} from 'graphql';
+import { compileQuery, isCompiledQuery, type CompiledQuery } from 'graphql-jit';
+import type { Limits } from '../../engine/limits.js';
+import { after, type MaybeAsync } from '../../engine/maybe-async.js';
+import { Refusal } from '../../engine/refusal.js';
+import type { Context } from '../../resolvers/context.js';
+import { schema } from '../../resolvers/schema.js';
+import { hasVariable, priceOf, type Price, type Variables } from './price.js';
+import { collectFields, fragmentsOf } from './selection.js';
+
+/** An operation that Apollo has validated. It is interpreted the first time that it runs, and then compiled. */
+export class Operation {
+  readonly type: 'query' | 'mutation' | 'subscription';
+  readonly price: Price;
+  /** The root fields that it asks for, each once. */
+  readonly fields: readonly string[];
+  private hasRun = false;
+  /** Null when it cannot be compiled. */
+  private compiled?: CompiledQuery | null;
+
+  constructor(
+    readonly document: DocumentNode,
+    readonly definition: OperationDefinitionNode,
+    limits: Limits,
+  ) {
+    const fragments = fragmentsOf(document);
+    const roots = [...collectFields([definition], fragments).fields.values()];
+    this.type = definition.operation;
+    this.price = priceOf(definition, fragments, limits);
+    this.fields = [...new Set(roots.map(([node]) => node.name.value))];
+  }
+
+  /** `source` is the value that a subscription's stream gave. */
+  execute(context: Context, variables: Variables | undefined, source?: unknown): MaybeAsync<ExecutionResult> {
+    if (this.compiled === undefined && this.hasRun) this.compiled = this.compile();
+    this.hasRun = true;
+    if (!this.compiled)
+      return execute(this.argumentsFor(context, variables, source)) as MaybeAsync<ExecutionResult>;
+
+    return after(this.compiled.query(source, context, variables), (result) => {
+      const { errors, data } = result;
+      if (!errors || data === undefined || this.type === 'mutation') return result;
+      if (errors.length === 1 && errors[0].originalError instanceof Refusal) return result;
+      // graphql-jit orders several errors in its own way, and drops the cause of a scalar's. Reading is repeatable.
+      return execute(this.argumentsFor(context, variables, source)) as MaybeAsync<ExecutionResult>;
+    });
+  }
+
+  argumentsFor(
+    contextValue: Context,
+    variableValues: Variables | undefined,
+    rootValue?: unknown,
+  ): ExecutionArgs {
+    const operationName = this.definition.name?.value;
+    return { schema, document: this.document, operationName, contextValue, variableValues, rootValue };
+  }
+
+  private compile(): CompiledQuery | null {
+    if (!suitsCompiler(this.document)) return null;
+    const compiled = compileQuery(schema, this.document, this.definition.name?.value);
+    return isCompiledQuery(compiled) ? compiled : null;
+  }
+}
+
+/**
+ * graphql-jit drops a variable inside a JSON literal, and writes response names as the keys of object
+ * literals, where `__proto__` is special. Introspection is too rare to be worth compiling.
+ */
+function suitsCompiler(document: DocumentNode): boolean {
+  const types = new TypeInfo(schema);
+  let suits = true;
+  const checkValue = (node: ValueNode) => {
+    const type = node.kind === Kind.LIST ? types.getParentInputType() : types.getInputType();
+    if (isScalarType(getNullableType(type)) && hasVariable(node)) suits = false;
+  };
+  const checkField = ({ alias, name }: FieldNode) => {
+    if ([alias, name].some((each) => each?.value.startsWith('__') && each.value !== '__typename'))
+      suits = false;
+  };
+  visit(
+    document,
+    visitWithTypeInfo(types, { ObjectValue: checkValue, ListValue: checkValue, Field: checkField }),
+  );
+  return suits;
+}

@@ -1,0 +1,151 @@
+import type { AddressInfo } from 'node:net';
+import Fastify, { type FastifyInstance } from 'fastify';
+import { destination, pino } from 'pino';
+import { DEFAULT_LIMITS } from '../engine/limits.js';
+import { badInput, Refusal } from '../engine/refusal.js';
+import { startBuilder } from '../jobs/background-builder.js';
+import { Cache } from '../loaders/cache.js';
+import { Ledgers } from '../loaders/ledger.js';
+import { DEFAULT_ORGANISATION, findOrganisation } from '../store/organisations.js';
+import { Apollo } from './apollo.js';
+import { consolePlugin } from './console.js';
+import { httpHeadOf } from './errors.js';
+import { exportsPlugin } from './exports.js';
+import { Gateway } from './gateway.js';
+import { graphqlRoute } from './graphql-route.js';
+import { healthRoutes } from './health.js';
+import { Keyring } from './keys/keyring.js';
+import { Metrics } from './metrics.js';
+import type { ServerOptions } from './options.js';
+import type { Services } from './services.js';
+
+const SHORTEST_ADMIN_KEY = 24;
+/** How long requests under way are given to finish when the server stops. */
+const DRAIN_MS = 8000;
+const REQUEST_TIMEOUT_MS = 120_000;
+
+export interface Server {
+  /** Such as `http://127.0.0.1:4000`, with no path. */
+  readonly url: string;
+  readonly services: Services;
+  /** Stops listening, and lets requests under way finish. */
+  close(): Promise<void>;
+}
+
+/** Serves GraphQL, downloads, the console, health and metrics. Resolves once it is listening. */
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const { database, port = 4000, host = '127.0.0.1' } = options;
+  const admin = await adminOf(options);
+  const logger = pino(
+    { level: options.logLevel ?? 'info' },
+    options.logTo ?? destination({ dest: 2, sync: true }),
+  );
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const ledgers = new Ledgers(database, new Cache(options.cacheBytes));
+  const gateway = new Gateway(limits, logger);
+  const keyring = new Keyring(ledgers, (error) => gateway.refuse(error), admin);
+  const apollo = new Apollo(limits, logger);
+  await apollo.start();
+  const { authenticate } = keyring;
+  const services = {
+    options,
+    database,
+    ledgers,
+    logger,
+    authenticate,
+    apollo,
+    gateway,
+    metrics: new Metrics(ledgers),
+  };
+
+  const app = Fastify({
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    return503OnClosing: false,
+    forceCloseConnections: 'idle',
+  });
+  let builder: ReturnType<typeof startBuilder> | undefined;
+  let closed: Promise<void> | undefined;
+  async function close() {
+    const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
+    const impatience = setTimeout(() => app.server.closeAllConnections(), DRAIN_MS);
+    await Promise.all([app.close(), builder?.stop()]);
+    clearInterval(sweep);
+    clearTimeout(impatience);
+    await Promise.all([keyring.close(), apollo.stop()]);
+  }
+
+  try {
+    await addRoutes(app, services);
+    await app.listen({ port, host, backlog: 4096 });
+  } catch (error) {
+    await close();
+    throw cannotListen(error, host, port);
+  }
+  if (options.builder !== false)
+    builder = startBuilder(database.url, (err) => logger.warn({ err }, 'builder failed'));
+  return { url: urlOf(app.server.address() as AddressInfo), services, close: () => (closed ??= close()) };
+}
+
+async function addRoutes(app: FastifyInstance, services: Services): Promise<void> {
+  const { options, database, logger, gateway, metrics } = services;
+  if (options.corsOrigins?.length) {
+    await app.register(import('@fastify/cors'), {
+      origin: options.corsOrigins.includes('*') ? '*' : [...options.corsOrigins],
+      methods: ['GET', 'POST'],
+      exposedHeaders: ['retry-after', 'content-disposition'],
+      maxAge: 3600,
+    });
+  }
+  if (logger.isLevelEnabled('debug')) {
+    // Only the route's pattern is logged, since a URL can hold a query or a secret.
+    app.addHook('onResponse', async ({ method, routeOptions }, { statusCode, elapsedTime }) =>
+      logger.debug({ method, route: routeOptions.url, status: statusCode, ms: elapsedTime }, 'request'),
+    );
+  }
+  app.setErrorHandler((error: Error & { statusCode?: number }, _, reply) => {
+    const given = error.statusCode && error.statusCode < 500 ? error.statusCode : undefined;
+    const answer = gateway.refuse(given ? badInput(error.message) : error);
+    const head = httpHeadOf(answer.errors);
+    const status = error instanceof Refusal ? (error.code === 'FORBIDDEN' ? 403 : 400) : 500;
+    return reply
+      .code(given ?? head?.status ?? status)
+      .headers({ 'cache-control': 'private, no-store', ...head?.headers })
+      .send(answer);
+  });
+  await app.register((scope, _, done) => done(void graphqlRoute(scope, services)));
+  await app.register((scope, _, done) =>
+    done(void healthRoutes(scope, database, () => metrics.registry.metrics())),
+  );
+  await app.register(exportsPlugin, services);
+  await app.register(consolePlugin, { mapTiles: options.mapTiles });
+}
+
+async function adminOf({ adminKey, database }: ServerOptions) {
+  if (adminKey === undefined) return undefined;
+  if (adminKey.length < SHORTEST_ADMIN_KEY || !/^[!-~]+$/.test(adminKey)) {
+    throw badInput(
+      `TIDEMARK_ADMIN_KEY must be ${SHORTEST_ADMIN_KEY} or more ASCII characters with no space; ` +
+        'make one with "openssl rand -hex 24".',
+    );
+  }
+  return { secret: adminKey, org: await findOrganisation(database, DEFAULT_ORGANISATION) };
+}
+
+function cannotListen(error: unknown, host: string, port: number): unknown {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'EADDRINUSE')
+    return badInput(`Port ${port} on ${host} is taken; stop what uses it, or give another --port.`);
+  if (code === 'EACCES')
+    return badInput(`This user may not listen on port ${port}; give a --port above 1023.`);
+  if (code === 'EADDRNOTAVAIL' || code === 'ENOTFOUND' || code === 'EAI_AGAIN') {
+    return badInput(`${host} is not an address of this machine; give another --host, such as 127.0.0.1.`);
+  }
+  return error;
+}
+
+/** A server on every address is reached through loopback. */
+function urlOf({ address, family, port }: AddressInfo): string {
+  const host =
+    address === '0.0.0.0' || address === '::' ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address;
+  return `http://${host}:${port}`;
+}

@@ -1,7 +1,6 @@
-import { countUpTo } from '../../bisect.js';
 import { inEffect, weightOf, type Block } from '../blocks/block.js';
 import { codesUpTo, Dictionary, type Codes, type NumberColumn, type TextColumn } from '../blocks/columns.js';
-import { effectTest, rowsBelow, type BlockSource } from '../blocks/source.js';
+import { effectTest, type BlockSource } from '../blocks/source.js';
 import { attributeTable } from '../blocks/tables.js';
 import type { AttributeName } from '../case.js';
 
@@ -39,20 +38,12 @@ export class AttributeJoin {
       this.#described,
     ]);
     const dictionary = new Dictionary<string | null>([null]);
-    // Versions that have ended cancel out, which leaves the code of the one in effect, or 0 for null.
     const codeOfKey = new Int32Array(mentioned.keys.length);
-    for (const { block, keys, values, counts } of described) {
-      const weight = weightOf(block);
-      forEachMatch(mentioned.keys, keys, (key, row) => {
-        if (!counts || counts(row))
-          codeOfKey[key] += weight * dictionary.codeOf(values.values[values.codes[row]]);
-      });
-    }
+    for (const each of described) addCodes(codeOfKey, mentioned.keys, each, dictionary);
     const codeOfGiven = given?.values.map((value) => dictionary.codeOf(value));
     const codes = codesUpTo(dictionary.values.length - 1, cases.rows);
-    for (let row = 0; row < cases.rows; row++) {
-      codes[row] = codeOfGiven?.[given!.codes[row]] || codeOfKey[mentioned.codes[row]];
-    }
+    fillKnown(codes, codeOfKey, mentioned.codes);
+    if (codeOfGiven?.some((code) => code > 0)) fillKnown(codes, Int32Array.from(codeOfGiven), given!.codes);
     return { values: dictionary.values, codes };
   }
 
@@ -64,9 +55,7 @@ export class AttributeJoin {
     const codes = await this.#changes.get(span)!;
     if (codes.length === 0) return false;
     const { keys } = await this.source.column(cases, this.attribute.subject);
-    let changed = false;
-    forEachMatch(keys, { base: 0, codes }, () => (changed = true));
-    return changed;
+    return matches(keys, { base: 0, codes }).length > 0;
   }
 
   #read(): Promise<Described[]> {
@@ -104,21 +93,52 @@ export class AttributeJoin {
   }
 }
 
-/** Visits each row of a sorted column that holds one of some sorted keys, searching from the shorter side. */
-function forEachMatch(keys: Codes, column: NumberColumn, visit: (key: number, row: number) => void): void {
-  const { base, codes } = column;
-  const from = countUpTo(keys, base + codes[0] - 1);
-  const to = countUpTo(keys, base + codes[codes.length - 1]);
-  if (to - from < codes.length) {
-    for (let key = from; key < to; key++) {
-      const code = keys[key] - base;
-      for (let row = rowsBelow(column, keys[key]); row < codes.length && codes[row] === code; row++)
-        visit(key, row);
-    }
-  } else {
-    for (let row = 0; row < codes.length; row++) {
-      const key = countUpTo(keys, base + codes[row], to) - 1;
-      if (key >= from && keys[key] === base + codes[row]) visit(key, row);
-    }
+/** Versions that have ended cancel out, which leaves each key the code of the one in effect, or 0 for null. */
+function addCodes(
+  codeOfKey: Int32Array,
+  mentioned: Codes,
+  { block, keys, values, counts }: Described,
+  dictionary: Dictionary<string | null>,
+): void {
+  const pairs = matches(mentioned, keys);
+  const weight = weightOf(block);
+  const recoded: number[] = [];
+  for (let at = 0; at < pairs.length; at += 2) {
+    const row = pairs[at + 1];
+    if (counts && !counts(row)) continue;
+    const value = values.codes[row];
+    codeOfKey[pairs[at]] += weight * (recoded[value] ??= dictionary.codeOf(values.values[value]));
   }
+}
+
+/** Gives each row the code that its own code maps to, unless that is 0. */
+function fillKnown(codes: Codes, mapping: Int32Array, own: Codes): void {
+  for (let row = 0; row < codes.length; row++) {
+    const code = mapping[own[row]];
+    if (code !== 0) codes[row] = code;
+  }
+}
+
+/** Pairs, one after another, of a place among some sorted keys and a row of a sorted column that holds that key. */
+function matches(keys: Codes, { base, codes }: NumberColumn): number[] {
+  const pairs: number[] = [];
+  let key = 0;
+  let row = 0;
+  while (key < keys.length && row < codes.length) {
+    const code = keys[key] - base;
+    if (code < codes[row]) key = seek(keys, key, base + codes[row]);
+    else if (code > codes[row]) row = seek(codes, row, code);
+    else pairs.push(key, row++);
+  }
+  return pairs;
+}
+
+/** The first place after `from` that holds `value` or more. Doubling strides keep a near one cheap. */
+function seek(sorted: Codes, from: number, value: number): number {
+  let stride = 1;
+  for (; from + stride < sorted.length && sorted[from + stride] < value; stride *= 2) from += stride;
+  for (stride >>= 1; stride > 0; stride >>= 1) {
+    if (from + stride < sorted.length && sorted[from + stride] < value) from += stride;
+  }
+  return from + 1;
 }

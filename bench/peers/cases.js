@@ -76,7 +76,9 @@ export const resolvers = ({ sql }) => ({
       const text = pivotSql(dim, withPercentiles);
       // Told the ends of a long range, the planner chooses a parallel scan, which beats the prepared plan.
       const isLong = range.to - range.from > 86_400_000;
-      const rows = await (isLong ? sql(text.replace('$1', range.from).replace('$2', range.to)) : sql(text, [range.from, range.to]));
+      const rows = await (isLong
+        ? sql(text.replace('$1', range.from).replace('$2', range.to))
+        : sql(text, [range.from, range.to]));
       const groups = rows.map((row) => ({
         key: dim.map((name, index) => DIMENSIONS[name].key?.(row[`k${index}`]) ?? row[`k${index}`]),
         cases: row.cases,

@@ -79,7 +79,8 @@ test('pages and the whole listing hold the cases of the slow twin', () =>
           page = await listCases(readerOf(source, query), 3, paged.at(-1));
         }
         const listed = [];
-        for await (const cases of allCases(readerOf(source, query))) listed.push(...cases);
+        for await (const { ids, at } of allCases(readerOf(source, query)))
+          listed.push(...ids.map((id, index) => ({ ...at(index), id })));
         expect(paged).toEqual(expected);
         expect(listed.sort(inListOrder)).toEqual(expected);
       }

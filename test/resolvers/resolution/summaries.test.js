@@ -161,17 +161,12 @@ test.each([
 });
 
 test('a report too large for memory comes out in order of id', async () => {
-  const cases = await collect(
-    (async function* () {
-      const sorter = new CaseSorter(3000);
-      for (let batch = 0; batch < 10; batch++) {
-        await sorter.add(
-          Array.from({ length: 1000 }, (_, nth) => ({ id: `é${((batch * 1000 + nth) * 7919) % 10_000}` })),
-        );
-      }
-      yield* sorter.sorted();
-      await sorter.clear();
-    })(),
-  );
-  expect(cases.map(({ id }) => id)).toEqual(Array.from({ length: 10_000 }, (_, nth) => `é${nth}`).sort());
+  const ids = Array.from({ length: 10_000 }, (_, nth) => `é${(nth * 7919) % 10_000}`);
+  const sorter = new CaseSorter(3000);
+  for (let from = 0; from < ids.length; from += 1000) {
+    await sorter.add({ ids: ids.slice(from, from + 1000), at: (index) => ({ id: ids[from + index] }) });
+  }
+  const cases = await collect(sorter.sorted());
+  await sorter.clear();
+  expect(cases.map(({ id }) => id)).toEqual(ids.toSorted());
 });

@@ -44,17 +44,26 @@ export async function listCases(reader: CaseReader, count: number, after?: Place
   return found.map(({ block, row }) => readers.get(block)!(row));
 }
 
+/** Some cases, which stay in their columns until they are asked for. */
+export interface CaseBatch {
+  readonly ids: readonly string[];
+  at(index: number): Case;
+}
+
 /** Every case, a block's worth at a time and in no order. */
-export async function* allCases(reader: CaseReader): AsyncGenerator<Case[]> {
+export async function* allCases(reader: CaseReader): AsyncGenerator<CaseBatch> {
   const blocks = reader.blocks();
   const ended = new EndedVersions(reader, blocks);
-  const read = (block: Block) => Promise.all([ended.liveRows(block), caseAt(reader, block)]);
-  for await (const wave of inWaves(
-    blocks.filter(({ sign }) => sign >= 0),
-    read,
-  )) {
-    for (const [rows, at] of wave) yield Array.from(rows, at);
+  async function batchOf(block: Block): Promise<CaseBatch> {
+    const [rows, at, { values, codes }] = await Promise.all([
+      ended.liveRows(block),
+      caseAt(reader, block),
+      reader.source.column(block, 'id'),
+    ]);
+    return { ids: Array.from(rows, (row) => values[codes[row]]!), at: (index) => at(rows[index]) };
   }
+  const positive = blocks.filter(({ sign }) => sign >= 0);
+  for await (const batches of inWaves(positive, batchOf)) yield* batches;
 }
 
 /** Finds which rows of a block are cancelled by rows of negative blocks. */

@@ -54,6 +54,11 @@ export class Ledger {
     });
   }
 
+  /** The organisation's version at the last read of the head. */
+  get version(): number | undefined {
+    return this.profile?.version;
+  }
+
   record(events: readonly NewEvent[], options?: RecordOptions): Promise<Receipt> {
     return this.writer.record(events, options);
   }

@@ -1,5 +1,3 @@
-import { DAWN_MS, DUSK_MS } from '../log/windows.js';
-import type { Interval } from '../time/instant.js';
 import type { Directory } from './directory.js';
 import type { Evidence, Learned, SamplePing } from './learn.js';
 import { LearnedOutline, type Outline, type Region } from './outline.js';
@@ -22,11 +20,7 @@ export interface Fence {
   readonly outline: Outline | null;
   readonly evidence: Evidence | null;
   readonly sample: readonly SamplePing[];
-  /** The instants at which the fence is the same. */
-  readonly holds: Interval;
 }
-
-const ALWAYS = { start: DAWN_MS, end: DUSK_MS };
 
 /** The fence of a location that is unknown or has a drawn one. Any other has to be learned. */
 export function givenFence(directory: Directory, location: string): Fence | undefined {
@@ -40,16 +34,10 @@ export function givenFence(directory: Directory, location: string): Fence | unde
     outline: directory.drawnOutline(location) ?? null,
     evidence: null,
     sample: [],
-    holds: ALWAYS,
   };
 }
 
-export function learnedFence(
-  directory: Directory,
-  location: string,
-  learned: Learned,
-  holds: Interval,
-): Fence {
+export function learnedFence(directory: Directory, location: string, learned: Learned): Fence {
   const { address, name = null } = directory.locations.get(location)!;
   const { status, ring, evidence, sample } = learned;
   return {
@@ -60,7 +48,6 @@ export function learnedFence(
     outline: ring && new LearnedOutline(address, ring),
     evidence,
     sample,
-    holds,
   };
 }
 

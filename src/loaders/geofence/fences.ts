@@ -114,7 +114,7 @@ class Fences {
       fence:
         kept?.directory.deref() === directory
           ? kept.fence
-          : learnedFence(directory, location, record.learned, record.holds),
+          : learnedFence(directory, location, record.learned),
       directory: new WeakRef(directory),
     };
     const entries = [entry, ...held.filter((other) => other !== latest)];
@@ -159,7 +159,9 @@ class Fences {
       settings,
       learned,
     };
-    if (usual && includes(holds, view.clockMs) && learned.evidence.pings > 0) this.stored.write(fence);
+    // A scan may be reading from a replica.
+    if (usual && !view.scan && includes(holds, view.clockMs) && learned.evidence.pings > 0)
+      this.stored.write(fence);
     return fence;
   }
 

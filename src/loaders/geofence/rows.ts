@@ -9,9 +9,6 @@ import { replay, shipmentsStarting } from './replay.js';
 
 const LOCATIONS_PER_RUN = 256;
 
-/** Told, for each fence used, the instants at which that fence is the same. */
-type OnHolds = (holds: Interval) => void;
-
 export type GeofenceRow = ReturnType<typeof geofenceRow>;
 export type VisitRow = ReturnType<typeof visitRowsOf>[number];
 
@@ -20,7 +17,6 @@ export async function* geofenceRows(
   view: View,
   atMs: number,
   keys?: readonly string[],
-  onHolds?: OnHolds,
 ): AsyncGenerator<GeofenceRow[]> {
   const question = { settings: settingsInEffect(view.settings.geofence), atMs };
   const locations = [...new Set(keys ?? (await directoryAt(view)).locations.keys())].sort(compareText);
@@ -31,7 +27,6 @@ export async function* geofenceRows(
       locations.slice(start, start + LOCATIONS_PER_RUN),
       question,
     );
-    for (const { holds } of fences.values()) onHolds?.(holds);
     yield [...fences.values()].map(geofenceRow);
   }
 }
@@ -42,7 +37,6 @@ export async function* visitRows(
   range: Interval,
   fencesAtMs: number,
   keys?: readonly string[],
-  onHolds?: OnHolds,
 ): AsyncGenerator<VisitRow[]> {
   const settings = settingsInEffect(view.settings.geofence);
   const fences = new Map<string, Fence>();
@@ -51,7 +45,6 @@ export async function* visitRows(
     await addFences(view, fences, locations, { settings, atMs: fencesAtMs });
     yield run.flatMap(([id, shipment]) => visitRowsOf(id, replay(shipment, fences, settings)));
   }
-  for (const { holds } of fences.values()) onHolds?.(holds);
 }
 
 const placeOf = ({ status, address }: Fence) => ({

@@ -33,5 +33,5 @@ export function fenceOf(directory, location, shipments, { atMs = 1e15, sampleSiz
   const gatherer = new Gatherer(site, settings, atMs);
   for (const shipment of shipments) gatherer.add(shipment);
   const learned = learn({ site, settings, sampleSize, pings: gatherer.finish() });
-  return learnedFence(directory, location, learned, gatherer.holds);
+  return { ...learnedFence(directory, location, learned), holds: gatherer.holds };
 }

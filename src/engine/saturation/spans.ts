@@ -40,7 +40,7 @@ export interface Selection {
 }
 
 export const BLOCK_ROWS = 64;
-const LONGEST_OPEN_MS = 12 * HOUR_MS;
+export const LONGEST_OPEN_MS = 12 * HOUR_MS;
 
 /** Up to this many ids, searching a block's text for each is quicker than splitting it. */
 const FEW_IDS = 12;

@@ -1,0 +1,85 @@
+import { crc32 } from 'node:zlib';
+import type { NewEvent } from '../engine/log/event.js';
+import { compareText } from '../engine/text-order.js';
+import { addBadRows, noBadRows, type BadRows } from './bad-rows.js';
+import { readBlock, type Entry, type Format } from './read-block.js';
+import { DIGEST_LENGTH, sighting } from './repeats.js';
+import type { Block } from './source/blocks.js';
+import type { Conventions, Settled } from './table/conventions.js';
+import { digestOf } from './table/row-ids.js';
+import { hasRowIds } from './table/row-reader.js';
+
+export interface Task {
+  readonly block: Block;
+  readonly format: Format;
+  readonly settled: Settled;
+}
+
+/** Where a block's events lie in the file and among ids. */
+export interface Bounds {
+  readonly events: number;
+  readonly firstLine: number;
+  readonly lastLine: number;
+  readonly leastId: string;
+  readonly greatestId: string;
+}
+
+export interface CheckedBlock extends Pick<Conventions, 'shown' | 'doubts'> {
+  /** The events, for `unpackEntries`. */
+  readonly packed: Uint8Array;
+  readonly bounds: Bounds;
+  /** For `Repeats`, one a line. */
+  readonly sightings: string;
+  readonly bad: BadRows;
+  readonly skippedTimes: number;
+  readonly repeatedTimes: number;
+}
+
+type Packed = [
+  line: number,
+  id: string,
+  kind: string,
+  subject: unknown,
+  key: unknown,
+  at: unknown,
+  body: unknown,
+];
+
+/** All the work on a block that needs no other block, and so can be done in any thread. */
+export function checkBlock({ block, format, settled }: Task): CheckedBlock {
+  const rowIds = format.table !== undefined && hasRowIds(format.table);
+  const packed: Packed[] = [];
+  const sightings: string[] = [];
+  let [leastId, greatestId] = ['', ''];
+  const { bad: badRows, reader } = readBlock(block, format, settled, (event, line) => {
+    const { id, kind, subject, key, at, body } = event;
+    packed.push([line, id, kind, subject, key, at, body]);
+    sightings.push(
+      rowIds
+        ? sighting(id.slice(-DIGEST_LENGTH), line)
+        : sighting(digestOf(id), line, crc32(`${kind} ${key} ${at} ${JSON.stringify(body)}`)),
+    );
+    if (leastId === '' || compareText(id, leastId) < 0) leastId = id;
+    if (compareText(id, greatestId) > 0) greatestId = id;
+  });
+  const bad = noBadRows();
+  addBadRows(bad, badRows);
+  const [firstLine, lastLine] = [block.lines[0], block.lines.at(-1)!];
+  return {
+    packed: Buffer.from(JSON.stringify(packed)),
+    bounds: { events: packed.length, firstLine, lastLine, leastId, greatestId },
+    sightings: sightings.join('\n'),
+    bad,
+    shown: reader?.conventions.shown ?? {},
+    doubts: reader?.conventions.doubts ?? {},
+    skippedTimes: reader?.dates.skipped ?? 0,
+    repeatedTimes: reader?.dates.repeated ?? 0,
+  };
+}
+
+export const unpackEntries = (text: string): Entry[] =>
+  (JSON.parse(text) as Packed[]).map(
+    ([line, id, kind, subject, key, at, body]) => ({ id, kind, subject, key, at, body, line }) as Entry,
+  );
+
+export const withId = <Event extends NewEvent>(event: Event, id: string): Event => ({ ...event, id });

@@ -31,6 +31,7 @@ export async function startPgBouncer(databaseUrl) {
       'auth_type = any',
       'pool_mode = transaction',
       'default_pool_size = 6',
+      'server_login_retry = 0.1',
       // Each transaction meets another session than the last, which shows up any reliance on one.
       'server_round_robin = 1',
     ].join('\n'),
@@ -43,6 +44,7 @@ export async function startPgBouncer(databaseUrl) {
   await eventually(() => run(url, 'SELECT'));
   return {
     url,
+    wire,
     async close() {
       child.kill('SIGKILL');
       await exited;

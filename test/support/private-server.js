@@ -10,8 +10,8 @@ import { scratchFolder } from './scratch-folder.js';
 const SMALL = { shared_buffers: '32MB', max_connections: 100 };
 
 /** A migrated PostgreSQL of the test's own, for what would disturb others. It restarts when it is killed. */
-export async function startPrivateServer() {
-  const server = await startIn(await scratchFolder(), SMALL);
+export async function startPrivateServer(settings) {
+  const server = await startIn(await scratchFolder(), { ...SMALL, ...settings });
   await migrate(server.database);
   return server;
 }
@@ -47,6 +47,11 @@ export async function startReplicatedServer() {
       await holds(`pg_get_wal_replay_pause_state() = 'paused'`);
     },
     resume: () => replica.database.query('SELECT pg_wal_replay_resume()'),
+    /** Makes the replica a primary of its own, which lacks whatever the first one commits from now on. */
+    async promote() {
+      await catchUp();
+      await replica.database.query('SELECT pg_promote()');
+    },
     close: () => replica.close().then(() => primary.close()),
   };
 }

@@ -23,15 +23,7 @@ import { KnownOperations } from './operations/known-operations.js';
 import { Operation } from './operations/operation.js';
 import type { Variables } from './operations/price.js';
 
-/** A request's parameters as they arrived, not yet checked. */
-export interface Parameters {
-  readonly query?: unknown;
-  readonly operationName?: unknown;
-  readonly variables?: unknown;
-  readonly extensions?: { persistedQuery?: { version?: unknown; sha256Hash?: unknown } } | null;
-}
-
-type Run = (operation: Operation, variables: Variables | undefined) => MaybeAsync<Answer>;
+type Run = (operation: Operation, variables: Variables | undefined) => MaybeAsync<void>;
 
 interface Call {
   readonly org: number;
@@ -93,7 +85,7 @@ export class Apollo {
     let accepted = this.known.find(query, operationName);
     if (accepted) return accepted;
     checkSize(query, this.limits);
-    const run: Run = (operation) => ((accepted = operation), {});
+    const run: Run = (operation) => void (accepted = operation);
     const { body } = await this.server.executeOperation(
       { query, operationName },
       { contextValue: { org, run } },
@@ -108,8 +100,8 @@ function handOver(known: KnownOperations): ApolloServerPlugin<Call> {
       if (!operation) return null;
       if (request.extensions?.persistedQuery) known.persist(contextValue.org, queryHash!, source);
       const accepted = known.learn(source, request.operationName, document, operation);
-      const singleResult = await contextValue.run(accepted, request.variables);
-      return { http: { headers: new HeaderMap() }, body: { kind: 'single', singleResult } };
+      await contextValue.run(accepted, request.variables);
+      return { http: { headers: new HeaderMap() }, body: { kind: 'single', singleResult: {} } };
     },
     willSendResponse({ document, errors, response: { body } }) {
       if (errors && body.kind === 'single') {

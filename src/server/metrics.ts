@@ -23,6 +23,11 @@ export class Metrics {
     labelNames: ['code'],
     registers: this.registers,
   });
+  readonly slowSockets = new Counter({
+    name: 'tidemark_slow_sockets_total',
+    help: 'WebSockets that were closed for not reading.',
+    registers: this.registers,
+  });
 
   constructor({ cache, database }: Ledgers) {
     this.count('tidemark_cache_hits_total', 'Lookups that the cache answered.', () => cache.hits);

@@ -2,22 +2,23 @@ import type { AddressInfo } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { destination, pino } from 'pino';
 import { DEFAULT_LIMITS } from '../engine/limits.js';
-import { badInput, Refusal } from '../engine/refusal.js';
+import { badInput } from '../engine/refusal.js';
 import { startBuilder } from '../jobs/background-builder.js';
 import { Cache } from '../loaders/cache.js';
 import { Ledgers } from '../loaders/ledger.js';
 import { DEFAULT_ORGANISATION, findOrganisation } from '../store/organisations.js';
 import { Apollo } from './apollo.js';
 import { consolePlugin } from './console.js';
-import { httpHeadOf } from './errors.js';
 import { exportsPlugin } from './exports.js';
 import { Gateway } from './gateway.js';
-import { graphqlRoute } from './graphql-route.js';
-import { healthRoutes } from './health.js';
+import { graphqlRoute } from './http/graphql-route.js';
+import { healthRoutes } from './http/health.js';
+import { sendError } from './http/send-error.js';
 import { Keyring } from './keys/keyring.js';
 import { Metrics } from './metrics.js';
 import type { ServerOptions } from './options.js';
 import type { Services } from './services.js';
+import { socketRoute, UpgradesOnlyToWebSocket } from './sockets/socket-route.js';
 
 const SHORTEST_ADMIN_KEY = 24;
 /** How long requests under way are given to finish when the server stops. */
@@ -59,6 +60,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   };
 
   const app = Fastify({
+    http: { IncomingMessage: UpgradesOnlyToWebSocket },
     requestTimeout: REQUEST_TIMEOUT_MS,
     return503OnClosing: false,
     forceCloseConnections: 'idle',
@@ -87,7 +89,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 }
 
 async function addRoutes(app: FastifyInstance, services: Services): Promise<void> {
-  const { options, database, logger, gateway, metrics } = services;
+  const { options, database, logger, metrics } = services;
   if (options.corsOrigins?.length) {
     await app.register(import('@fastify/cors'), {
       origin: options.corsOrigins.includes('*') ? '*' : [...options.corsOrigins],
@@ -102,20 +104,12 @@ async function addRoutes(app: FastifyInstance, services: Services): Promise<void
       logger.debug({ method, route: routeOptions.url, status: statusCode, ms: elapsedTime }, 'request'),
     );
   }
-  app.setErrorHandler((error: Error & { statusCode?: number }, _, reply) => {
-    const given = error.statusCode && error.statusCode < 500 ? error.statusCode : undefined;
-    const answer = gateway.refuse(given ? badInput(error.message) : error);
-    const head = httpHeadOf(answer.errors);
-    const status = error instanceof Refusal ? (error.code === 'FORBIDDEN' ? 403 : 400) : 500;
-    return reply
-      .code(given ?? head?.status ?? status)
-      .headers({ 'cache-control': 'private, no-store', ...head?.headers })
-      .send(answer);
-  });
+  app.setErrorHandler((error, _, reply) => sendError(services, reply, error));
   await app.register((scope, _, done) => done(void graphqlRoute(scope, services)));
   await app.register((scope, _, done) =>
     done(void healthRoutes(scope, database, () => metrics.registry.metrics())),
   );
+  socketRoute(app, services);
   await app.register(exportsPlugin, services);
   await app.register(consolePlugin, { mapTiles: options.mapTiles });
 }

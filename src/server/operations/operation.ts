@@ -1,6 +1,7 @@
 import {
   execute,
   getNullableType,
+  isNonNullType,
   isScalarType,
   Kind,
   TypeInfo,
@@ -12,6 +13,7 @@ import {
   type FieldNode,
   type OperationDefinitionNode,
   type ValueNode,
+  type VariableNode,
 } from 'graphql';
 import { compileQuery, isCompiledQuery, type CompiledQuery } from 'graphql-jit';
 import type { Limits } from '../../engine/limits.js';
@@ -70,7 +72,7 @@ export class Operation {
   }
 
   private compile(): CompiledQuery | null {
-    if (!suitsCompiler(this.document)) return null;
+    if (!suitsCompiler(this)) return null;
     const compiled = compileQuery(schema, this.document, this.definition.name?.value);
     return isCompiledQuery(compiled) ? compiled : null;
   }
@@ -78,14 +80,25 @@ export class Operation {
 
 /**
  * graphql-jit drops a variable inside a JSON literal, and writes response names as the keys of object
- * literals, where `__proto__` is special. Introspection is too rare to be worth compiling.
+ * literals, where `__proto__` is special. It also has its own ways with a variable that is null or missing
+ * where a value is needed. Introspection is too rare to be worth compiling.
  */
-function suitsCompiler(document: DocumentNode): boolean {
+function suitsCompiler({ document, definition }: Operation): boolean {
   const types = new TypeInfo(schema);
   let suits = true;
   const checkValue = (node: ValueNode) => {
     const type = node.kind === Kind.LIST ? types.getParentInputType() : types.getInputType();
     if (isScalarType(getNullableType(type)) && hasVariable(node)) suits = false;
+  };
+  const optional = (definition.variableDefinitions ?? []).filter(
+    ({ type }) => type.kind !== Kind.NON_NULL_TYPE,
+  );
+  const checkVariable = (node: VariableNode, key: unknown, parent: unknown) => {
+    if (!optional.some(({ variable }) => variable !== node && variable.name.value === node.name.value))
+      return;
+    const hasDefault =
+      (parent as { kind?: Kind }).kind === Kind.OBJECT_FIELD && types.getDefaultValue() !== undefined;
+    if (typeof key === 'number' || hasDefault || isNonNullType(types.getInputType())) suits = false;
   };
   const checkField = ({ alias, name }: FieldNode) => {
     if ([alias, name].some((each) => each?.value.startsWith('__') && each.value !== '__typename'))
@@ -93,7 +106,12 @@ function suitsCompiler(document: DocumentNode): boolean {
   };
   visit(
     document,
-    visitWithTypeInfo(types, { ObjectValue: checkValue, ListValue: checkValue, Field: checkField }),
+    visitWithTypeInfo(types, {
+      ObjectValue: checkValue,
+      ListValue: checkValue,
+      Field: checkField,
+      Variable: checkVariable,
+    }),
   );
   return suits;
 }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import { Registry } from 'prom-client';
-import type { Database } from '../store/database.js';
-import { ping } from '../store/ping.js';
+import type { Database } from '../../store/database.js';
+import { ping } from '../../store/ping.js';
 
 const PATIENCE_MS = 2000;
 

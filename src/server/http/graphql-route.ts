@@ -1,0 +1,144 @@
+import { HeaderMap } from '@apollo/server';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { after, type MaybeAsync } from '../../engine/maybe-async.js';
+import { badInput, Refusal } from '../../engine/refusal.js';
+import type { Answer } from '../gateway.js';
+import type { Session } from '../keys/keyring.js';
+import type { Operation } from '../operations/operation.js';
+import type { Variables } from '../operations/price.js';
+import type { Services } from '../services.js';
+import { mediaTypeFor } from './media-type.js';
+import { isUsual, parametersOf, persistedHash, type Parameters } from './parameters.js';
+import { sendAnswer } from './send-answer.js';
+import { sendError } from './send-error.js';
+
+/** A body longer than this is not even read until its key is proven. */
+const SMALL_BODY_BYTES = 64 * 1024;
+const MOST_REQUESTS = 10_000;
+/** The large bodies in memory may add up to this many of the greatest size. */
+const MOST_FULL_BODIES = 8;
+
+interface Exchange {
+  readonly request: FastifyRequest;
+  readonly reply: FastifyReply;
+  readonly session: Session;
+  readonly startMs: number;
+}
+
+/** GraphQL over HTTP. A request for a known operation goes straight to the gateway, and any other to Apollo. */
+export function graphqlRoute(app: FastifyInstance, services: Services): void {
+  const { apollo, gateway, authenticate, metrics } = services;
+  const { requestBytes } = gateway.limits;
+  let requests = 0;
+  let largeBytes = 0;
+
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+  app.route({
+    method: ['GET', 'POST'],
+    url: '/graphql',
+    bodyLimit: requestBytes,
+    exposeHeadRoute: false,
+    onRequest({ headers }, reply, done) {
+      if (requests >= MOST_REQUESTS) return done(overloaded());
+      const bytes = headers['transfer-encoding']
+        ? SMALL_BODY_BYTES + 1
+        : Number(headers['content-length'] ?? 0);
+      if (bytes <= SMALL_BODY_BYTES) return done();
+      authenticate(headers.authorization).then(() => done(reserve(bytes, reply)), done);
+    },
+    handler(request, reply) {
+      const startMs = performance.now();
+      requests += 1;
+      authenticate(request.headers.authorization)
+        .then((session) => serve({ request, reply, session, startMs }))
+        .then(leave, (error) => {
+          leave();
+          sendError(services, reply, error);
+        });
+    },
+  });
+
+  function leave(): void {
+    requests -= 1;
+  }
+
+  function reserve(bytes: number, reply: FastifyReply): Error | undefined {
+    if (bytes > requestBytes || reply.raw.destroyed) return undefined;
+    if (largeBytes + bytes > MOST_FULL_BODIES * Math.max(requestBytes, SMALL_BODY_BYTES)) return overloaded();
+    largeBytes += bytes;
+    reply.raw.once('close', () => (largeBytes -= bytes));
+  }
+
+  function serve(exchange: Exchange): MaybeAsync<void> {
+    const { request, session } = exchange;
+    const parameters = parametersOf(request);
+    const hash = parameters.query == null ? persistedHash(parameters) : undefined;
+    const query = hash ? apollo.known.persistedQuery(session.ledger.org, hash) : parameters.query;
+    const slowly = () => askApollo(exchange, { ...parameters, query });
+    if (typeof query !== 'string' || !isUsual(parameters) || !mediaTypeFor(request.headers.accept))
+      return slowly();
+
+    const name = parameters.operationName ?? undefined;
+    const variables = parameters.variables ?? undefined;
+    const known = apollo.known.find(query, name);
+    const alike = known ? undefined : apollo.known.findAlike(query, name);
+    const operation = known ?? alike?.template.operation;
+    if (!operation || (request.method === 'GET' && operation.type !== 'query')) return slowly();
+    if (!alike)
+      return after(run(session, operation, variables), (answer) => finish(exchange, answer, operation));
+
+    const { template, split } = alike;
+    return after(run(session, operation, template.variables(split, variables)), (answer) =>
+      // Nothing has run, and the refusal must speak of the query as it was written.
+      answer.data === undefined ? slowly() : finish(exchange, template.relocate(answer, split), operation),
+    );
+  }
+
+  function run(session: Session, operation: Operation, variables: Variables | undefined): MaybeAsync<Answer> {
+    if (operation.type !== 'subscription') return gateway.run(session, operation, variables);
+    return gateway.refuse(
+      badInput('A subscription needs a WebSocket to /graphql, with the graphql-ws protocol.'),
+    );
+  }
+
+  async function askApollo(exchange: Exchange, parameters: Parameters): Promise<void> {
+    const { request, reply, session } = exchange;
+    const { method, headers, url } = request;
+    const search = new URLSearchParams(method === 'GET' ? url.replace(/^[^?]*/, '') : '');
+    if (method === 'GET' && typeof parameters.query === 'string') search.set('query', parameters.query);
+    const accept = new HeaderMap([['accept', headers.accept || '*/*']]);
+    let ran: { operation: Operation; answer: Answer } | undefined;
+    const response = await apollo.answerHttp(
+      { method, search: search.toString(), body: parameters, headers: accept },
+      parameters.query,
+      {
+        org: session.ledger.org,
+        // The answer is kept here, so that Apollo does not spend time writing it out too.
+        run: async (operation, variables) =>
+          void (ran = { operation, answer: await run(session, operation, variables) }),
+      },
+    );
+    if (ran) return finish(exchange, ran.answer, ran.operation);
+
+    const allow = response.headers.get('allow');
+    if (allow) reply.header('allow', allow);
+    const answer = JSON.parse((response.body as { string: string }).string) as Answer;
+    const isAboutHttp = response.status !== 400 || answer.errors?.[0].extensions?.code === 'BAD_REQUEST';
+    finish(exchange, answer, undefined, isAboutHttp ? (response.status ?? 200) : undefined);
+  }
+
+  function finish(
+    { reply, startMs }: Exchange,
+    answer: Answer,
+    operation?: Operation,
+    status?: number,
+  ): void {
+    sendAnswer(reply, answer, status);
+    if (operation) metrics.observe(operation, startMs);
+    if (answer.errors) metrics.countErrors(answer.errors);
+  }
+}
+
+const overloaded = () =>
+  new Refusal('UNAVAILABLE', 'The server has too many requests in hand; try again shortly.');

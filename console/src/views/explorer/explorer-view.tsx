@@ -1,0 +1,56 @@
+import { GraphiQL, type GraphiQLProps } from 'graphiql';
+import 'graphiql/graphiql.css';
+import { adjust, go, useAddress } from '../../address';
+import { post, socket, type Operation } from '../../api/client';
+import { useSession } from '../../api/session';
+import { useAction } from '../../api/use-query';
+import { useTheme } from '../../shell/theme';
+import { Group } from '../../ui/fields';
+import { Alert } from '../../ui/notice';
+import { EXAMPLES, WELCOME } from './examples';
+import './explorer.css';
+
+const fetcher: GraphiQLProps['fetcher'] = (operation, options) => {
+  const subscribes = options?.documentAST?.definitions.some(
+    (each) =>
+      'operation' in each &&
+      String(each.operation) === 'subscription' &&
+      (!operation.operationName || each.name?.value === operation.operationName),
+  );
+  return (subscribes ? socket.iterate(operation) : post(operation)) as ReturnType<GraphiQLProps['fetcher']>;
+};
+
+export default function ExplorerView() {
+  const address = useAddress();
+  const { can } = useSession();
+  const theme = useTheme();
+  const opening = useAction();
+  const open = ({ query, variables }: Operation) =>
+    go({ query, variables: JSON.stringify(variables, null, 2) });
+  return (
+    <>
+      <Group label="Examples, filled in from your data">
+        {EXAMPLES.filter(({ scope }) => can(scope)).map(({ title, build }) => (
+          <button key={title} disabled={opening.busy} onClick={() => opening.run(() => build().then(open))}>
+            {title}
+          </button>
+        ))}
+      </Group>
+      <Alert>{opening.error?.message}</Alert>
+      <div className="panel explorer">
+        <GraphiQL
+          fetcher={fetcher}
+          storage={sessionStorage}
+          query={address.text('query') ?? WELCOME}
+          variables={address.text('variables') ?? ''}
+          onEditQuery={(query) => adjust({ query: query || ' ' })}
+          onEditVariables={(variables) => adjust({ variables })}
+          forcedTheme={theme}
+          defaultEditorToolsVisibility="variables"
+          isHeadersEditorEnabled={false}
+          disableTabs
+        />
+      </div>
+    </>
+  );
+}

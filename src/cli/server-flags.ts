@@ -1,13 +1,14 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { LIMITS, type Limits } from '../engine/limits.js';
 import type { ServerOptions } from '../server/options.js';
+import { addExportOptions, exportOptionsOf, type ExportFlags } from './export-options.js';
 import { wholeNumber } from './options.js';
 
 const REQUEST_LIMITS = (Object.keys(LIMITS) as (keyof Limits)[]).filter((name) => name !== 'rowBytes');
 
 export type LimitFlags = { [Name in keyof Limits as `max${Capitalize<Name>}`]?: number };
 
-export interface ServerFlags extends LimitFlags {
+export interface ServerFlags extends LimitFlags, ExportFlags {
   port: number;
   host: string;
   cacheMb?: number;
@@ -42,6 +43,7 @@ export function withServerFlags(command: Command): Command {
     setting('--map-tiles <url>', "a template for the console's map tiles, with {z}, {x} and {y}"),
   ];
   for (const option of options) command.addOption(option);
+  addExportOptions(command);
   return withLimitFlags(command);
 }
 
@@ -68,6 +70,7 @@ export function serverOptionsOf(flags: ServerFlags): Omit<ServerOptions, 'databa
     cacheBytes: cacheMb === undefined ? undefined : cacheMb * 2 ** 20,
     corsOrigins: corsOrigin,
     limits: limitsOf(flags),
+    exports: exportOptionsOf(flags),
   };
 }
 

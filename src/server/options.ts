@@ -1,5 +1,6 @@
 import type { DestinationStream, LevelWithSilent } from 'pino';
 import type { Limits } from '../engine/limits.js';
+import type { ExportOptions } from '../jobs/exports/options.js';
 import type { Database } from '../store/database.js';
 
 export interface ServerOptions {
@@ -21,6 +22,7 @@ export interface ServerOptions {
   readonly logTo?: DestinationStream;
   /** False leaves snapshots and summaries to another server. */
   readonly builder?: boolean;
+  readonly exports?: ExportOptions;
   /** The URL template of the console's map tiles. */
   readonly mapTiles?: string;
 }

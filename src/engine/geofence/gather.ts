@@ -1,14 +1,16 @@
 import { countUpTo } from '../bisect.js';
 import { DAWN_MS, DUSK_MS } from '../log/windows.js';
 import { DAY_MS, HOUR_MS, type Interval } from '../time/instant.js';
+import { grown, nthGreatest } from './columns.js';
 import type { Site } from './directory.js';
-import { doubled } from './doubled.js';
 import type { GeofenceSettings } from './settings.js';
 import { stopsAt, type Shipment, type Track } from './shipment.js';
 import { Circle, metersBetween, Projection } from './sphere.js';
 
 /** A fence is learned from no more than this many pings, the latest. */
 export const MOST_PINGS = 1_000_000;
+
+const LARGE_PINGS = 65_536;
 
 /** In a schedule, the site's own location. Its neighbours are their indices in the site. */
 export const OWN_STOP = -1;
@@ -122,26 +124,24 @@ export class Gatherer {
 
   private makeRoom(): void {
     if (this.count >= 2 * this.mostPings) return this.prune();
-    this.xs = doubled(this.xs);
-    this.ys = doubled(this.ys);
-    this.times = doubled(this.times);
-    this.shipments = doubled(this.shipments);
+    // Large columns take their full size at once, as each doubling would leave as much again in garbage.
+    const length = this.count < LARGE_PINGS ? 2 * this.count : 2 * this.mostPings;
+    this.xs = grown(this.xs, length);
+    this.ys = grown(this.ys, length);
+    this.times = grown(this.times, length);
+    this.shipments = grown(this.shipments, length);
   }
 
   /** Drops what is older than the lookback or beyond the cap. At the cap's own instant, the first added stay. */
   private prune(): void {
     const { xs, ys, times, shipments, count, mostPings } = this;
     const earliestMs = this.latestMs - this.settings.lookbackDays * DAY_MS;
-    let [capMs, roomAtCap] = [-Infinity, 0];
-    if (count > mostPings) {
-      const sorted = times.slice(0, count).sort();
-      capMs = sorted[count - mostPings];
-      roomAtCap = countUpTo(sorted, capMs) - (count - mostPings);
-    }
+    const cap =
+      count > mostPings ? nthGreatest(times.subarray(0, count), mostPings) : { value: -Infinity, equals: 0 };
     let kept = 0;
     for (let ping = 0; ping < count; ping++) {
       const timeMs = times[ping];
-      if (timeMs < earliestMs || timeMs < capMs || (timeMs === capMs && roomAtCap-- <= 0)) continue;
+      if (timeMs < earliestMs || timeMs < cap.value || (timeMs === cap.value && cap.equals-- <= 0)) continue;
       xs[kept] = xs[ping];
       ys[kept] = ys[ping];
       times[kept] = timeMs;

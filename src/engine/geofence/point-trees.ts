@@ -1,4 +1,4 @@
-import { doubled } from './doubled.js';
+import { grown } from './columns.js';
 
 const LEAF_POINTS = 12;
 
@@ -139,8 +139,8 @@ export class PointTrees {
 
   private add(start: number, end: number): number {
     if (3 * this.nodes === this.links.length) {
-      this.links = doubled(this.links);
-      this.boxes = doubled(this.boxes);
+      this.links = grown(this.links);
+      this.boxes = grown(this.boxes);
     }
     const { boxes, links, order, xs, ys } = this;
     let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];

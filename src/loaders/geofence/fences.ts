@@ -142,11 +142,7 @@ class Fences {
   ): Promise<StoredFence> {
     const { settings, sampleSize } = question;
     const usual = !sampleSize && nameOf(settings) === nameOf(settingsInEffect(view.settings.geofence));
-    // The roster is wanted either way, and is read meanwhile.
-    const [stored] =
-      usual && fits
-        ? await Promise.all([this.stored.read(site.location), this.rosters.shipmentsOf(site.location)])
-        : [];
+    const stored = usual && fits ? await this.stored.read(site.location) : undefined;
     if (stored && fits!(stored) && nameOf(stored.settings) === nameOf(settings)) {
       if (await this.stillStands(view, site, stored, stored.position)) return stored;
     }

@@ -1,6 +1,5 @@
 import type { AddressInfo } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
-import { destination, pino } from 'pino';
 import { DEFAULT_LIMITS } from '../engine/limits.js';
 import { badInput } from '../engine/refusal.js';
 import { startBuilder } from '../jobs/background-builder.js';
@@ -15,6 +14,7 @@ import { graphqlRoute } from './http/graphql-route.js';
 import { healthRoutes } from './http/health.js';
 import { sendError } from './http/send-error.js';
 import { Keyring } from './keys/keyring.js';
+import { createLogger } from './logger.js';
 import { Metrics } from './metrics.js';
 import type { ServerOptions } from './options.js';
 import type { Services } from './services.js';
@@ -33,14 +33,17 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** Serves GraphQL, downloads, the console, health and metrics. Resolves once it is listening. */
-export async function startServer(options: ServerOptions): Promise<Server> {
+/**
+ * Serves GraphQL, downloads, the console, health and metrics. Resolves once it is listening. One of several
+ * workers gives `readMetrics`, to report on them all.
+ */
+export async function startServer(
+  options: ServerOptions,
+  readMetrics?: () => Promise<string>,
+): Promise<Server> {
   const { database, port = 4000, host = '127.0.0.1' } = options;
   const admin = await adminOf(options);
-  const logger = pino(
-    { level: options.logLevel ?? 'info' },
-    options.logTo ?? destination({ dest: 2, sync: true }),
-  );
+  const logger = createLogger(options);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const ledgers = new Ledgers(database, new Cache(options.cacheBytes));
   const gateway = new Gateway(limits, logger);
@@ -77,7 +80,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   }
 
   try {
-    await addRoutes(app, services);
+    await addRoutes(app, services, readMetrics ?? (() => services.metrics.registry.metrics()));
     await app.listen({ port, host, backlog: 4096 });
   } catch (error) {
     await close();
@@ -88,8 +91,12 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   return { url: urlOf(app.server.address() as AddressInfo), services, close: () => (closed ??= close()) };
 }
 
-async function addRoutes(app: FastifyInstance, services: Services): Promise<void> {
-  const { options, database, logger, metrics } = services;
+async function addRoutes(
+  app: FastifyInstance,
+  services: Services,
+  readMetrics: () => Promise<string>,
+): Promise<void> {
+  const { options, database, logger } = services;
   if (options.corsOrigins?.length) {
     await app.register(import('@fastify/cors'), {
       origin: options.corsOrigins.includes('*') ? '*' : [...options.corsOrigins],
@@ -106,9 +113,7 @@ async function addRoutes(app: FastifyInstance, services: Services): Promise<void
   }
   app.setErrorHandler((error, _, reply) => sendError(services, reply, error));
   await app.register((scope, _, done) => done(void graphqlRoute(scope, services)));
-  await app.register((scope, _, done) =>
-    done(void healthRoutes(scope, database, () => metrics.registry.metrics())),
-  );
+  await app.register((scope, _, done) => done(void healthRoutes(scope, database, readMetrics)));
   socketRoute(app, services);
   await app.register(exportsPlugin, services);
   await app.register(consolePlugin, { mapTiles: options.mapTiles });

@@ -5,7 +5,7 @@ import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../engine/time/instant.js
 import { DEMO_ZONE, type DemoEvent, type DemoSource } from './source.js';
 
 const DAYS = 30;
-const WAREHOUSES = ['bologna', 'milan'];
+export const WAREHOUSES = ['bologna', 'milan'];
 const COLOURS = ['black', 'navy', 'olive', 'sand'];
 const SIZES = ['S', 'M', 'L'];
 const GARMENTS = {
@@ -19,7 +19,7 @@ const GARMENTS = {
 
 /** The best seller: whatever comes back is sold again within seconds. */
 export const FLICKERING_SKU = 'DRESS-SAND-M';
-const SERIALISED_SKU = 'BAG-LEATHER';
+export const SERIALISED_SKU = 'BAG-LEATHER';
 
 type Emit = (atMs: number, event: Omit<EventInput, 'id'>, lateMs?: number) => string;
 

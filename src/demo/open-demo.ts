@@ -9,11 +9,16 @@ const KEY_NAME = 'tidemark demo';
 export const SAMPLE_QUERY = `{ inventory(sku: "SHIRT-NAVY-M") { at available locations { location available } } }`;
 
 /** Makes the demo's organisation, or takes up the one that an earlier demo made, and gives a new admin secret. */
-export async function openDemo(database: Database, name: string, seed: number): Promise<string> {
+export async function openDemo(
+  database: Database,
+  name: string,
+  seed: number,
+): Promise<{ org: number; secret: string }> {
   const { org, created } = await ensureOrganisation(database, name);
   if (created) await populateDemo(database, org, { seed });
   else if (!(await listApiKeys(database, org)).some((key) => key.name === KEY_NAME)) {
     throw badInput(`The organisation ${shown(name)} exists and is not a finished demo; give another --org.`);
   }
-  return (await createApiKey(database, org, { name: KEY_NAME, scopes: ['ADMIN'] })).secret;
+  const { secret } = await createApiKey(database, org, { name: KEY_NAME, scopes: ['ADMIN'] });
+  return { org, secret };
 }

@@ -37,16 +37,22 @@ export const command = withServerFlags(
 async function serveDemo(database: Database, flags: DemoFlags, stop: Promise<void>): Promise<void> {
   const { startServer } = await import('../../server/server.js');
   const { openDemo, SAMPLE_QUERY } = await import('../../demo/open-demo.js');
+  const { tradeLive } = await import('../../demo/live-trade.js');
   const server = await startServer({ ...serverOptionsOf(flags), database });
   try {
     console.log('Preparing a month of stock, orders, support cases and truck trips...');
-    const secret = await openDemo(database, flags.org, flags.seed);
+    const { org, secret } = await openDemo(database, flags.org, flags.seed);
     const headers = `-H 'Authorization: Bearer ${secret}' -H 'Content-Type: application/json'`;
     console.log(`\nThe console, already signed in:\n\n  ${server.url}/#key=${secret}`);
     console.log(
       `\nOr from a shell:\n\n  curl ${server.url}/graphql ${headers} -d '${JSON.stringify({ query: SAMPLE_QUERY })}'`,
     );
     console.log('\nPress Ctrl+C to stop.');
+    const stopped = new AbortController();
+    void stop.then(() => stopped.abort());
+    await tradeLive(server.services.ledgers.of(org), stopped.signal).catch((err: unknown) =>
+      server.services.logger.warn({ err }, 'the demo has stopped trading'),
+    );
     await stop;
   } finally {
     await server.close();

@@ -19,7 +19,8 @@ export const schema = `
   type StockBucket { start: Instant!, open: Int!, close: Int!, min: Int!, max: Int! }
   type InventoryHistory { buckets: [StockBucket!]! }
   type Item { state: String!, since: Instant! }
-  type Event { id: ID!, at: Instant }
+  scalar JSON
+  type Event { id: ID!, kind: String!, at: Instant, recordedAt: Instant!, body: JSON! }
   type EventPage { nodes: [Event!]! }
   type KeyPage { nodes: [ID!]! }
   type Receipt { recorded: Int! }
@@ -94,7 +95,8 @@ export const resolvers = ({ sql, flags }) => ({
     item: async (_, { sku, item, at }) => (await sql(ITEM, [sku, item, at]))[0],
     events: async (_, { key, first }) => ({
       nodes: await sql(
-        `SELECT id, at_ms AS at FROM events WHERE org = 1 AND key = $1 AND subject = 'SKU' ORDER BY position LIMIT $2`,
+        `SELECT id, kind, key, at_ms AS at, recorded_ms AS "recordedAt", body FROM events
+         WHERE org = 1 AND key = $1 AND subject = 'SKU' ORDER BY position LIMIT $2`,
         [key, first],
       ),
     }),
@@ -110,6 +112,7 @@ export const resolvers = ({ sql, flags }) => ({
       ),
     states: ({ sku, at }) => sql(STATES, [sku, at]),
   },
+  Event: { body: ({ key, at, body }) => ({ sku: key, at: new Date(at).toISOString(), ...body }) },
   InventoryChange: {
     async available({ sku, from, to }, _, { totals }) {
       const [before, after] = await Promise.all([from, to].map((at) => available(totals, sku, at)));

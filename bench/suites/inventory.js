@@ -109,22 +109,23 @@ export default async function (bench) {
     range: days(random, 300),
     every: 'DAY',
   }));
-  const events = 'query ($key: ID) { events(subject: SKU, key: $key, first: 50) { nodes { id at } } }';
+  const events =
+    'query ($key: ID) { events(subject: SKU, key: $key, first: 50) { nodes { id kind at recordedAt body } } }';
   await row("`events`, 50 of a SKU's", events, (random) => ({ key: hotSku(random) }));
   const keys = 'query ($text: String) { keys(subject: SKU, startsWith: $text, first: 20) { nodes } }';
   await row('`keys`, 20 by prefix', keys, (random) => ({ text: hotSku(random).slice(0, 6) }));
 
   const work = '`inventory`, cache a tenth of the working set';
   if (!bench.wants(work)) return;
-  const workingSet = await workingSetBytes(data);
+  const workingSet = await workingSetBytes(ours);
   const cramped = await bench.serve(data, ['--cache-mb', String(Math.ceil(workingSet / 10 / 2 ** 20))]);
   const random = new Random(1);
   await load(cramped, () => ({ query: INVENTORY, variables: point(random) }), { seconds: 2 });
   await row(work, INVENTORY, point, { ours: cramped, target: 1.5 });
 }
 
-/** The stored size of every snapshot, which is less than they take in memory. */
-async function workingSetBytes(data) {
-  const [{ bytes }] = await data.sql('SELECT sum(octet_length(state)) AS bytes FROM snapshots');
-  return bytes;
+/** What the cache holds once the catalogue has been read throughout the year. */
+async function workingSetBytes({ url }) {
+  const metrics = await (await fetch(`${url}/metrics`)).text();
+  return Number(/^tidemark_cache_bytes\S* (\d+)/m.exec(metrics)[1]);
 }

@@ -9,6 +9,7 @@ export const LIMITS = {
   aliases: { standard: 500, description: 'aliases in a query' },
   cost: { standard: 200_000, description: 'cost of one request' },
   queuedExports: { standard: 1000, description: 'exports of one organisation waiting to run' },
+  subscriptions: { standard: 1000, description: 'operations under way on one WebSocket' },
   rowBytes: { standard: 2 ** 20, description: 'bytes in an imported row' },
 } as const;
 

@@ -1,9 +1,10 @@
 import type { Fact } from '../engine/log/event.js';
 import type { Fold } from '../engine/log/fold.js';
 import type { Kind } from '../engine/log/kinds.js';
-import { advance, allTime, DAWN_MS, DUSK_MS, earliestOf, type Window } from '../engine/log/windows.js';
+import { advance, allTime, DUSK_MS, earliestOf, type Window } from '../engine/log/windows.js';
 import { loadKeys } from '../loaders/load-keys.js';
 import type { Transaction } from '../store/database.js';
+import { wholeHistory } from '../store/histories.js';
 import {
   deleteSnapshots,
   readDueKeys,
@@ -85,8 +86,7 @@ async function rewriteWindows<State, K extends Kind>(
         : allTime(fold.empty);
       let windows = advance(fold, before, covered, facts, previous);
       if (windows.length === 0) {
-        const whole = { key, position, spans: [[DAWN_MS, DUSK_MS] as const] };
-        [{ windows }] = await loadKeys(sql, org, fold, [whole], { replay: true });
+        [{ windows }] = await loadKeys(sql, org, fold, [wholeHistory(key, position)], { replay: true });
       }
       for (const { startMs, endMs, state } of windows) {
         written.push({

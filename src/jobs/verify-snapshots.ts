@@ -5,7 +5,7 @@ import { advance, allTime, applyWithin, DAWN_MS, DUSK_MS, shareOut } from '../en
 import { shown } from '../engine/refusal.js';
 import { formatInstant } from '../engine/time/instant.js';
 import type { Sql } from '../store/database.js';
-import { readHistories } from '../store/histories.js';
+import { readHistories, wholeHistory } from '../store/histories.js';
 import { readSnapshotsAfter, type Snapshot } from '../store/snapshots.js';
 
 const KEYS_PER_READ = 100;
@@ -24,10 +24,7 @@ export async function* verifySnapshots<State, K extends Kind>(
     }
     if (byKey.size === 0) return;
     const stored = [...byKey.values()];
-    const requests = stored.map((each) => ({
-      ...each[each.length - 1],
-      spans: [[DAWN_MS, DUSK_MS] as const],
-    }));
+    const requests = stored.map((each) => wholeHistory(each[0].key, each[each.length - 1].position));
     const histories = await readHistories(sql, org, fold, requests, { replay: true });
     for (const [index, snapshots] of stored.entries()) {
       const fault = faultOf(fold, snapshots, histories[index].facts);

@@ -2,8 +2,17 @@ import DataLoader from 'dataloader';
 import type { Fact, LoggedEvent } from '../engine/log/event.js';
 import type { Fold } from '../engine/log/fold.js';
 import type { Kind } from '../engine/log/kinds.js';
-import { advance, concerns, indexAt, merged, spanning, type Window } from '../engine/log/windows.js';
-import type { MaybeAsync } from '../engine/maybe-async.js';
+import {
+  advance,
+  concerns,
+  indexAt,
+  merged,
+  spanning,
+  spanningAt,
+  type Window,
+} from '../engine/log/windows.js';
+import { after, type MaybeAsync } from '../engine/maybe-async.js';
+import type { HistoryRequest, Span } from '../store/histories.js';
 import type { Shelf } from './cache.js';
 import { loadKeys, type LoadedKey } from './load-keys.js';
 import { eventBytes, type Mirror } from './mirror.js';
@@ -33,9 +42,9 @@ const LARGEST_SHARE = 1 / 8;
 /** The state of any key of one fold at any mark: from memory when possible, else in one batched read. */
 export class KeyStates<State, K extends Kind> {
   private readonly present: Shelf<Entry<State>>;
-  /** States at marks that the log has left behind, which never change. */
+  /** States that cannot be rewound, at marks that the log has left behind. They never change. */
   private readonly past: Shelf<Entry<State>>;
-  private readonly misses: DataLoader<Miss, readonly Window<State>[]>;
+  private readonly misses: DataLoader<Miss, LoadedKey<State>>;
 
   constructor(
     private readonly mirror: Mirror,
@@ -48,21 +57,35 @@ export class KeyStates<State, K extends Kind> {
   }
 
   at(reader: Reader, key: string, atMs: number): MaybeAsync<State> {
-    const windows = this.entry(key, reader.position)?.windows;
-    const index = windows ? indexAt(windows, atMs) : -1;
-    if (index >= 0) return windows![index].state;
-    return this.miss(reader, key, atMs, atMs).then((loaded) => loaded[indexAt(loaded, atMs)].state);
+    const entry = this.entry(key, reader.position);
+    const index = entry && entry.since <= reader.position ? indexAt(entry.windows, atMs) : -1;
+    if (index >= 0) return entry!.windows[index].state;
+    return after(this.between(reader, key, atMs, atMs, entry), ([{ state }]) => state);
   }
 
-  between(reader: Reader, key: string, fromMs: number, toMs: number): MaybeAsync<Window<State>[]> {
-    const held = spanning(this.entry(key, reader.position)?.windows ?? [], fromMs, toMs);
-    return held ?? this.miss(reader, key, fromMs, toMs).then((loaded) => spanning(loaded, fromMs, toMs)!);
+  between(
+    { position, scan }: Reader,
+    key: string,
+    fromMs: number,
+    toMs: number,
+    entry: LoadedKey<State> | null = this.entry(key, position),
+  ): MaybeAsync<Window<State>[]> {
+    const pick = ({ windows, since }: LoadedKey<State>) =>
+      since <= position
+        ? spanning(windows, fromMs, toMs)
+        : spanningAt(this.fold, windows, position, fromMs, toMs);
+    return (
+      (entry && pick(entry)) ??
+      this.misses.load({ key, position, scan, fromMs, toMs }).then((loaded) => pick(loaded)!)
+    );
   }
 
-  private entry(key: string, position: number): Entry<State> | undefined {
+  /** A fold with windows may get an entry from after the position, since it can rewind. */
+  private entry(key: string, position: number): Entry<State> | null {
     const entry = this.present.get(key);
-    if (entry && entry.since <= position) return this.advanced(key, entry, position);
-    return this.past.size > 0 ? this.past.get(`${position} ${key}`) : undefined;
+    if (entry && (entry.since <= position || this.fold.windows))
+      return this.advanced(key, entry, position) ?? null;
+    return (this.past.size > 0 && this.past.get(`${position} ${key}`)) || null;
   }
 
   private advanced(key: string, entry: Entry<State>, position: number): Entry<State> | undefined {
@@ -83,20 +106,20 @@ export class KeyStates<State, K extends Kind> {
     }
   }
 
-  private miss({ position, scan }: Reader, key: string, fromMs: number, toMs: number) {
-    return this.misses.load({ key, position, scan, fromMs, toMs });
-  }
-
-  private async load(misses: readonly Miss[]): Promise<(readonly Window<State>[])[]> {
-    const requests: { key: string; position: number; scan: boolean; spans: [number, number][] }[] = [];
+  private async load(misses: readonly Miss[]): Promise<LoadedKey<State>[]> {
+    const requests: (HistoryRequest & { scan: boolean; spans: Span[] })[] = [];
     const indexes = new Map<string, number>();
-    const requestOfMiss = misses.map(({ key, position, scan, fromMs, toMs }) => {
+    const requestOfMiss = misses.map(({ key, position: mark, scan, fromMs, toMs }) => {
+      // The latest windows serve every mark, so those are the ones worth reading and keeping.
+      const position = this.fold.windows ? this.mirror.position : mark;
       const name = `${position} ${key}`;
       let index = indexes.get(name);
       if (index === undefined)
         indexes.set(name, (index = requests.push({ key, position, scan, spans: [] }) - 1));
       const { spans } = requests[index];
-      if (!spans.some(([from, to]) => from <= fromMs && toMs <= to)) spans.push([fromMs, toMs]);
+      if (!spans.some((span) => span.fromMs <= fromMs && toMs <= span.toMs && span.openedBy <= mark)) {
+        spans.push({ fromMs, toMs, openedBy: mark });
+      }
       return index;
     });
 
@@ -109,12 +132,12 @@ export class KeyStates<State, K extends Kind> {
       if (later && !(entry && entry.since > position)) {
         const held = entry && this.advanced(key, entry, position);
         this.keep(this.present, key, this.joined(held, loaded[index]), later.get(key)?.slice() ?? [], scan);
-      } else {
+      } else if (!this.fold.windows) {
         const name = `${position} ${key}`;
         this.keep(this.past, name, this.joined(this.past.peek(name), loaded[index]), [], scan);
       }
     }
-    return requestOfMiss.map((index) => loaded[index].windows);
+    return requestOfMiss.map((index) => loaded[index]);
   }
 
   private factsSince(position: number): Map<string, Fact[]> | undefined {

@@ -1,15 +1,27 @@
 import type { Fact } from '../engine/log/event.js';
 import type { AnyFold } from '../engine/log/fold.js';
 import { declarationOf, type Kind } from '../engine/log/kinds.js';
-import type { Window } from '../engine/log/windows.js';
+import { DAWN_MS, DUSK_MS, type Window } from '../engine/log/windows.js';
 import type { Sql } from './database.js';
+
+/** The windows from one instant to another, both included, and back to one that had opened by a position. */
+export interface Span {
+  readonly fromMs: number;
+  readonly toMs: number;
+  readonly openedBy: number;
+}
 
 export interface HistoryRequest {
   readonly key: string;
   readonly position: number;
-  /** Spans of time, both ends included, whose windows are wanted. */
-  readonly spans: readonly (readonly [number, number])[];
+  readonly spans: readonly Span[];
 }
+
+export const wholeHistory = (key: string, position: number): HistoryRequest => ({
+  key,
+  position,
+  spans: [{ fromMs: DAWN_MS, toMs: DUSK_MS, openedBy: position }],
+});
 
 /** Enough to work out a key's state at a position. */
 export interface History {
@@ -44,13 +56,19 @@ export async function readHistories(
   requests: readonly HistoryRequest[],
   { replay = false } = {},
 ): Promise<History[]> {
+  // One JSON value is quicker to send than an array for each column.
   const wanted = requests.flatMap(({ key, position, spans }, nth) =>
-    spans.map(([fromMs, toMs], span) => ({ nth, key, position, fromMs, toMs, withFacts: span === 0 })),
+    spans.map(({ fromMs, toMs, openedBy }, span) => ({
+      nth,
+      key,
+      mark: position,
+      from_ms: fromMs,
+      to_ms: toMs,
+      opened_by: openedBy,
+      with_facts: span === 0,
+    })),
   );
-  const columns = (['nth', 'key', 'position', 'fromMs', 'toMs', 'withFacts'] as const).map((name) =>
-    wanted.map((each) => each[name]),
-  );
-  const rows = await sql.arrays<HistoryRow>(statementFor(fold, replay), [org, ...columns]);
+  const rows = await sql.arrays<HistoryRow>(statementFor(fold, replay), [org, JSON.stringify(wanted)]);
 
   const histories = requests.map(() => ({
     windows: [] as Window<Uint8Array>[],
@@ -91,9 +109,17 @@ export function factsOf(fold: AnyFold, key: string, after: string): string {
 export const snapshotsOf = (fold: AnyFold, key: string): string =>
   `snapshots WHERE org = $1 AND key = ${key} AND fold = '${fold.name}'`;
 
+const statements = new WeakMap<AnyFold, [usual: string, replay: string]>();
+
 function statementFor(fold: AnyFold, replay: boolean): string {
-  const wanted = `unnest($2::int[], $3::text[], $4::bigint[], $5::bigint[], $6::bigint[], $7::boolean[])
-    AS wanted (nth, key, mark, from_ms, to_ms, with_facts)`;
+  if (!statements.has(fold)) statements.set(fold, [writeStatement(fold, false), writeStatement(fold, true)]);
+  return statements.get(fold)![Number(replay)];
+}
+
+function writeStatement(fold: AnyFold, replay: boolean): string {
+  const wanted = `json_to_recordset($2) AS wanted (
+    nth int, key text, mark bigint, from_ms bigint, to_ms bigint, opened_by bigint, with_facts boolean
+  )`;
   const later = (after: string) => `${factsOf(fold, 'wanted.key', after)} AND position <= mark`;
   const snapshots = snapshotsOf(fold, 'wanted.key');
   if (replay || !fold.codec) {
@@ -105,7 +131,7 @@ function statementFor(fold: AnyFold, replay: boolean): string {
   ), 0)`;
   const needed = fold.windows
     ? `start_ms <= to_ms AND start_ms >= (
-         SELECT start_ms FROM ${snapshots} AND opened_at <= mark
+         SELECT start_ms FROM ${snapshots} AND opened_at <= opened_by
            AND start_ms <= least(from_ms, (SELECT min(at_ms) FROM ${later('covered')}))
          ORDER BY start_ms DESC LIMIT 1
        )`

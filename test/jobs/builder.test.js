@@ -20,10 +20,11 @@ async function differences({ database, org }) {
 
 /** What a cold read of the SKU at an hour has to fetch. */
 async function fetched(world, hour) {
+  const { position } = await world.ledger.pin();
   const request = {
     key: 'a',
-    position: (await world.ledger.pin()).position,
-    spans: [[hour * HOUR_MS, hour * HOUR_MS]],
+    position,
+    spans: [{ fromMs: hour * HOUR_MS, toMs: hour * HOUR_MS, openedBy: position }],
   };
   const [{ windows, facts }] = await readHistories(world.database, world.org, STOCK, [request]);
   return { windows: windows.length, facts: facts.length };

@@ -1,9 +1,8 @@
 import type { Fact } from '../log/event.js';
 import type { Fold } from '../log/fold.js';
-import { pack, unpack } from '../log/packing.js';
 import { HOUR_MS } from '../time/instant.js';
 import { NO_STOCK, type Action } from './tally.js';
-import { Timeline, type Opening, type Step } from './timeline.js';
+import { entriesOf, Timeline, type Step } from './timeline.js';
 
 type StockKind = 'stockMove' | 'stockCount' | 'itemMove';
 
@@ -19,27 +18,16 @@ export function stockFold(floor: number): Fold<Timeline, StockKind> {
     name: 'stock',
     subject: 'SKU',
     kinds: ['stockMove', 'stockCount', 'itemMove'],
-    empty: Timeline.of({ ...NO_STOCK, available: 0, position: 0 }, []),
+    empty: Timeline.of({ stock: NO_STOCK, position: 0 }, []),
     apply: withFacts,
-    sizeBytes: ({ columns, actions, opening }) =>
-      500 + columns.byteLength + 150 * (actions.length + entries(opening)),
-    codec: {
-      encode: ({ opening, actions, columns }) => pack([opening, actions], [columns]),
-      decode(bytes) {
-        const [[opening, actions], [columns]] = unpack<[Opening, Action[]], [Float64Array]>(bytes);
-        return new Timeline(opening, actions, columns);
-      },
-    },
+    sizeBytes: (timeline) => timeline.sizeBytes,
+    codec: { encode: (timeline) => timeline.encode(), decode: (bytes) => Timeline.decode(bytes) },
     windows: {
       withdraw: withFacts,
-      rewind: (timeline, position) =>
-        Timeline.of(
-          timeline.opening,
-          timeline.steps().filter((step) => step.position <= position),
-        ),
+      rewind: (timeline, position, previous) => timeline.rewound(position, previous),
       reopen: (timeline, previous) => Timeline.of(previous.closing(), timeline.steps()),
       split: (timeline) => split(timeline, floor),
-      openedAt: ({ opening }) => opening.position,
+      openedAt: (timeline) => timeline.openedAt,
     },
   };
 }
@@ -74,7 +62,7 @@ function split(timeline: Timeline, floor: number): { startMs: number; state: Tim
   let startMs = -Infinity;
   let first = 0;
   for (let next = 1; next < timeline.length; next++) {
-    const size = Math.max(floor, entries(opening));
+    const size = Math.max(floor, entriesOf(opening.stock));
     if (next - first < size) continue;
     const atMs = timeline.atMs(next);
     const cutMs = next - first < CROWDED_HOUR * size ? Math.floor(atMs / HOUR_MS) * HOUR_MS : atMs;
@@ -87,5 +75,3 @@ function split(timeline: Timeline, floor: number): { startMs: number; state: Tim
     ? undefined
     : [...parts, { startMs, state: Timeline.of(opening, timeline.steps(first)) }];
 }
-
-const entries = ({ cells, items }: Opening) => cells.length + items.length;

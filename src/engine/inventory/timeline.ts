@@ -1,10 +1,11 @@
 import { countUpTo } from '../bisect.js';
 import { AVAILABLE } from '../log/kinds.js';
+import { pack, unpack } from '../log/packing.js';
 import { Tally, type Action, type Stock } from './tally.js';
 
 /** Where a SKU stood when a window opened. */
-export interface Opening extends Stock {
-  readonly available: number | null;
+export interface Opening {
+  readonly stock: Stock;
   /** The highest position among the steps before the window; 0 when there are none. */
   readonly position: number;
 }
@@ -17,8 +18,16 @@ export interface Step {
   readonly quantity: number;
 }
 
-/** Time is the first column, so that the whole array can be bisected. */
+/** The opening stock, and the distinct actions in order of first use. */
+type Names = readonly [stock: Stock, actions: readonly Action[]];
+
+/** The columns. Time is the first, so that the whole array can be bisected. */
 const [AVAILABLE_AFTER, POSITION, QUANTITY, ACTION, COLUMNS] = [1, 2, 3, 4, 5];
+/** The numbers that follow the columns. */
+const [OPENING_AVAILABLE, OPENED_AT, FIRST_POSITION, LAST_POSITION, NAME_COUNT, TOTALS] = [0, 1, 2, 3, 4, 5];
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 /**
  * One window of a SKU's history: its opening stock and its steps, in order of time and then of position.
@@ -31,106 +40,157 @@ const [AVAILABLE_AFTER, POSITION, QUANTITY, ACTION, COLUMNS] = [1, 2, 3, 4, 5];
 export class Timeline {
   readonly length: number;
 
-  constructor(
-    readonly opening: Opening,
-    /** The distinct actions, in order of first use. */
-    readonly actions: readonly Action[],
-    /** Whole columns, one after another. */
-    readonly columns: Float64Array,
+  private constructor(
+    private readonly numbers: Float64Array,
+    /** Left as JSON until needed, which for most cold reads is never. */
+    private storedNames: Names | Uint8Array,
   ) {
-    this.length = columns.length / COLUMNS;
+    this.length = (numbers.length - TOTALS) / COLUMNS;
   }
 
   /** `steps` must be in order. */
   static of(opening: Opening, steps: readonly Step[]): Timeline {
     const { length } = steps;
-    const columns = new Float64Array(length * COLUMNS);
-    const actions: Action[] = [];
-    const byIdentity = new Map<Action, number>();
-    const byContent = new Map<string, number>();
+    const numbers = new Float64Array(length * COLUMNS + TOTALS);
+    const actions = new ActionCodes();
+    let [first, last] = [Infinity, 0];
     for (let index = 0; index < length; index++) {
       const { atMs, position, quantity, action } = steps[index];
-      let code = byIdentity.get(action);
-      if (code === undefined) {
-        // Keys and states hold no NUL and are never empty, so joining loses nothing.
-        const content = action.join('\0');
-        code = byContent.get(content) ?? actions.push(action) - 1;
-        byContent.set(content, code);
-        byIdentity.set(action, code);
-      }
-      columns[index] = atMs;
-      columns[POSITION * length + index] = position;
-      columns[QUANTITY * length + index] = quantity;
-      columns[ACTION * length + index] = code;
+      numbers[index] = atMs;
+      numbers[POSITION * length + index] = position;
+      numbers[QUANTITY * length + index] = quantity;
+      numbers[ACTION * length + index] = actions.codeOf(action);
+      first = Math.min(first, position);
+      last = Math.max(last, position);
     }
-    const timeline = new Timeline(opening, actions, columns);
-    const tally = new Tally(opening);
-    timeline.play(tally, 0, length, (index) => (columns[AVAILABLE_AFTER * length + index] = tally.available));
+    const tally = new Tally(opening.stock);
+    const nameCount = entriesOf(opening.stock) + actions.list.length;
+    numbers.set([tally.available, opening.position, first, last, nameCount], length * COLUMNS);
+    const timeline = new Timeline(numbers, [opening.stock, actions.list]);
+    timeline.play(tally, 0, length, (index) => (numbers[AVAILABLE_AFTER * length + index] = tally.available));
     return timeline;
   }
 
+  static decode(bytes: Uint8Array): Timeline {
+    const [, [numbers, names]] = unpack<null, [Float64Array, Uint8Array]>(bytes);
+    return new Timeline(numbers, names);
+  }
+
+  encode(): Uint8Array {
+    return pack(null, [this.numbers, encoder.encode(JSON.stringify(this.names))]);
+  }
+
+  get sizeBytes(): number {
+    return 450 + this.numbers.byteLength + 130 * this.total(NAME_COUNT);
+  }
+
+  get opening(): Opening {
+    return { stock: this.names[0], position: this.openedAt };
+  }
+
+  get openedAt(): number {
+    return this.total(OPENED_AT);
+  }
+
+  /** The opening of the next window. */
+  closing(): Opening {
+    const position = Math.max(this.openedAt, this.total(LAST_POSITION));
+    return { stock: this.tallyAfter(this.length).stock(), position };
+  }
+
   atMs(index: number): number {
-    return this.columns[index];
+    return this.numbers[index];
   }
 
   /** How many steps have happened by an instant, those at that very instant included. */
   stepsBy(atMs: number): number {
-    return countUpTo(this.columns, atMs, this.length);
+    return countUpTo(this.numbers, atMs, this.length);
   }
 
   /** The available stock after some number of steps, at one location or at all. */
   availableAfter(steps: number, location?: string): number {
     if (location !== undefined) return this.tallyAfter(steps).cell(location, AVAILABLE).quantity;
-    return steps > 0 ? this.value(AVAILABLE_AFTER, steps - 1) : (this.opening.available ?? NaN);
+    return steps > 0 ? this.value(AVAILABLE_AFTER, steps - 1) : this.total(OPENING_AVAILABLE);
   }
 
   tallyAfter(steps: number): Tally {
-    const tally = new Tally(this.opening);
+    const tally = new Tally(this.names[0]);
     this.play(tally, 0, steps);
     return tally;
   }
 
   /** Applies the steps from one index up to another, less the voided ones. `visit` follows every step. */
   play(tally: Tally, from: number, to: number, visit?: (index: number) => void): void {
-    const voided = this.voidedPositions();
+    const [, actions] = this.names;
+    const voided = actions.some(isVoid) ? this.voidedPositions() : undefined;
     for (let index = from; index < to; index++) {
       if (!voided?.has(this.value(POSITION, index))) {
-        tally.apply(this.actions[this.value(ACTION, index)], this.value(QUANTITY, index), this.atMs(index));
+        tally.apply(actions[this.value(ACTION, index)], this.value(QUANTITY, index), this.atMs(index));
       }
       visit?.(index);
     }
   }
 
   steps(from = 0, to = this.length): Step[] {
+    const [, actions] = this.names;
     const steps: Step[] = [];
     for (let index = from; index < to; index++) {
       steps.push({
         atMs: this.atMs(index),
         position: this.value(POSITION, index),
-        action: this.actions[this.value(ACTION, index)],
+        action: actions[this.value(ACTION, index)],
         quantity: this.value(QUANTITY, index),
       });
     }
     return steps;
   }
 
-  /** The opening of the next window. */
-  closing(): Opening {
-    const tally = this.tallyAfter(this.length);
-    let { position } = this.opening;
-    for (let index = 0; index < this.length; index++)
-      position = Math.max(position, this.value(POSITION, index));
-    return { ...tally.stock(), available: tally.available, position };
+  /** The steps recorded by a position, opening where `previous` closes if that is given. */
+  rewound(position: number, previous?: Timeline): Timeline {
+    if (!previous && this.total(LAST_POSITION) <= position) return this;
+    const emptied = this.total(FIRST_POSITION) > position;
+    // Most windows after an old mark are empty at it, and one empty window can stand for a run of them.
+    if (emptied && previous?.length === 0) return previous;
+    const steps = emptied ? [] : this.steps().filter((step) => step.position <= position);
+    return Timeline.of(previous?.closing() ?? this.opening, steps);
   }
 
-  private voidedPositions(): Set<number> | undefined {
-    if (!this.actions.some(isVoid)) return undefined;
+  private get names(): Names {
+    if (this.storedNames instanceof Uint8Array)
+      this.storedNames = JSON.parse(decoder.decode(this.storedNames)) as Names;
+    return this.storedNames;
+  }
+
+  private voidedPositions(): Set<number> {
     return new Set(this.steps().flatMap(({ action, quantity }) => (isVoid(action) ? [quantity] : [])));
   }
 
   private value(column: number, index: number): number {
-    return this.columns[column * this.length + index];
+    return this.numbers[column * this.length + index];
+  }
+
+  private total(which: number): number {
+    return this.numbers[COLUMNS * this.length + which];
   }
 }
 
+export const entriesOf = ({ cells, items }: Stock): number => cells.length + items.length;
+
 const isVoid = (action: Action) => action[0] === 'void';
+
+class ActionCodes {
+  readonly list: Action[] = [];
+  private readonly byIdentity = new Map<Action, number>();
+  private readonly byContent = new Map<string, number>();
+
+  codeOf(action: Action): number {
+    let code = this.byIdentity.get(action);
+    if (code !== undefined) return code;
+    // Keys and states hold no NUL and are never empty, so joining loses nothing.
+    const content = action.join('\0');
+    code = this.byContent.get(content) ?? this.list.push(action) - 1;
+    this.byContent.set(content, code);
+    this.byIdentity.set(action, code);
+    return code;
+  }
+}

@@ -35,8 +35,8 @@ export interface Codec<State> {
 export interface Windowing<State> {
   /** Adds voids whose targets lie in this window, with no replay. */
   withdraw(state: State, voids: readonly Fact<'void'>[]): State;
-  /** Forgets the window's facts that were recorded after a position. */
-  rewind(state: State, position: number): State;
+  /** Forgets the window's facts that were recorded after a position, and reopens it if `previous` is given. */
+  rewind(state: State, position: number, previous?: State): State;
   /** The same facts, opening where the previous window now closes. */
   reopen(state: State, previous: State): State;
   /** Cuts a window that has grown large into two or more; the first keeps the window's start. */

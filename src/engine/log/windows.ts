@@ -47,10 +47,11 @@ export function advance<State, K extends Kind>(
     return allTime(fold.apply(windows[0].state, standing as Fact<K>[]));
   }
 
-  const advanced: Window<State>[] = [];
   const earliestMs = earliestOf(facts);
-  const shares = shareOut(windows, facts);
-  for (const [index, { startMs, endMs, state: before }] of windows.entries()) {
+  const untouched = windows.findLastIndex(({ endMs }) => endMs <= earliestMs) + 1;
+  const [advanced, touched] = [windows.slice(0, untouched), windows.slice(untouched)];
+  const shares = shareOut(touched, facts);
+  for (const [index, { startMs, endMs, state: before }] of touched.entries()) {
     let state = before;
     if (earliestMs < startMs) {
       if (previous?.endMs !== startMs) break;
@@ -76,12 +77,27 @@ export function rewind<State, K extends Kind>(
   windows: readonly Window<State>[],
   position: number,
 ): Window<State>[] {
-  let previous: Window<State> | undefined;
-  return windows.map((window) => {
-    let state = fold.windows!.rewind(window.state, position);
-    if (previous?.endMs === window.startMs) state = fold.windows!.reopen(state, previous.state);
-    return (previous = { ...window, state });
+  const windowing = fold.windows!;
+  let previous: State | undefined;
+  return windows.map(({ startMs, endMs, state }) => {
+    previous = windowing.rewind(state, position, windowing.openedAt(state) > position ? previous : undefined);
+    return { startMs, endMs, state: previous };
   });
+}
+
+/** The windows from one instant to another as they stood at an earlier position, if enough of them is there. */
+export function spanningAt<State, K extends Kind>(
+  fold: Fold<State, K>,
+  windows: readonly Window<State>[],
+  position: number,
+  fromMs: number,
+  toMs: number,
+): Window<State>[] | undefined {
+  const first = indexAt(windows, fromMs);
+  let opened = first;
+  while (opened >= 0 && fold.windows!.openedAt(windows[opened].state) > position) opened--;
+  const run = opened >= 0 ? spanning(windows, windows[opened].startMs, toMs) : undefined;
+  return run && rewind(fold, run, position).slice(first - opened);
 }
 
 /** Adds facts and voids that all lie within one window. */

@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import pg from 'pg';
 import copyStreams from 'pg-copy-streams';
 import { Random } from '../../dist/engine/random.js';
 import { DAY_MS, formatInstant, HOUR_MS } from '../../dist/engine/time/instant.js';
@@ -105,9 +106,10 @@ async function besideDuckDb(bench, data, ours) {
   if (!process.env.BENCH_PYTHON)
     return console.error('Set BENCH_PYTHON to a Python with duckdb to measure it.');
   const file = join(bench.folder(), 'cases.csv');
-  const client = await bench.peerSql(data).pool.connect();
+  const client = new pg.Client(data.url);
+  await client.connect();
   const copy = 'COPY (SELECT start_ms, region, resolved, one_time FROM cases) TO STDOUT (FORMAT csv, HEADER)';
-  await pipeline(client.query(copyStreams.to(copy)), createWriteStream(file)).finally(() => client.release());
+  await pipeline(client.query(copyStreams.to(copy)), createWriteStream(file)).finally(() => client.end());
 
   const ranges = Array.from({ length: 25 }, (_, nth) => unseenRange(2000 + nth));
   const ends = JSON.stringify(ranges.map(({ from, to }) => [Date.parse(from), Date.parse(to)]));

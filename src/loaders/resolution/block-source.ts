@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader';
+import type { MaybeAsync } from '../../engine/maybe-async.js';
 import { Refusal } from '../../engine/refusal.js';
 import { draftColumn, type Block, type Draft } from '../../engine/resolution/blocks/block.js';
 import { columnBytes, unpackColumn, type Column } from '../../engine/resolution/blocks/columns.js';
@@ -52,7 +53,7 @@ class ViewBlocks implements BlockSource {
     return [...(this.list.stored.get(table) ?? []), ...(this.list.recent.get(table) ?? [])];
   }
 
-  column<Name extends ColumnName>(block: Block, name: Name): ColumnNamed<Name> | Promise<ColumnNamed<Name>> {
+  column<Name extends ColumnName>(block: Block, name: Name): MaybeAsync<ColumnNamed<Name>> {
     const key = `column ${name}`;
     const keep = (column: Column) => {
       this.keep(block, key, column, columnBytes(column));

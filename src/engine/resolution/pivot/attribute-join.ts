@@ -1,14 +1,16 @@
+import { after, type MaybeAsync } from '../../maybe-async.js';
 import { inEffect, weightOf, type Block } from '../blocks/block.js';
 import { codesUpTo, Dictionary, type Codes, type NumberColumn, type TextColumn } from '../blocks/columns.js';
-import { effectTest, type BlockSource } from '../blocks/source.js';
+import { effectTest, type BlockSource, type RowTest } from '../blocks/source.js';
 import { attributeTable } from '../blocks/tables.js';
+import type { Span } from '../blocks/versions.js';
 import type { AttributeName } from '../case.js';
 
 interface Described {
   readonly block: Block;
   readonly keys: NumberColumn;
   readonly values: TextColumn;
-  readonly counts: ((row: number) => boolean) | undefined;
+  readonly counts: RowTest | undefined;
 }
 
 /** Joins one attribute, as it stood at the source's position, to blocks of cases. One serves one request. */
@@ -17,19 +19,19 @@ export class AttributeJoin {
   readonly #changes = new Map<string, Promise<Float64Array>>();
   #described?: Promise<Described[]>;
   /** The last position at which the attribute changed for any key. */
-  readonly latest: number;
+  readonly #latest: number;
 
   constructor(
     private readonly source: BlockSource,
     private readonly attribute: AttributeName,
   ) {
     this.#blocks = source.blocks(attributeTable(attribute));
-    this.latest = this.#blocks.reduce((latest, block) => Math.max(latest, block.latest), 0);
+    this.#latest = this.#blocks.reduce((latest, block) => Math.max(latest, block.latest), 0);
   }
 
   /** Each case's value of the attribute, or its own `given` label where it has one. */
   async labels(cases: Block, given?: TextColumn): Promise<TextColumn> {
-    if (this.latest === 0 || given?.values.includes(null) === false) {
+    if (this.#latest === 0 || given?.values.includes(null) === false) {
       return given ?? { values: [null], codes: new Uint8Array(cases.rows) };
     }
     this.#described ??= this.#read();
@@ -47,15 +49,22 @@ export class AttributeJoin {
     return { values: dictionary.values, codes };
   }
 
-  /** Whether the attribute changed for a key that these cases mention, after one position and up to another. */
-  async changedFor(cases: Block, after: number, upTo: number): Promise<boolean> {
-    if (this.latest <= after) return false;
-    const span = `${after} ${upTo}`;
-    if (!this.#changes.has(span)) this.#changes.set(span, this.#changedKeys(after, upTo));
-    const codes = await this.#changes.get(span)!;
-    if (codes.length === 0) return false;
-    const { keys } = await this.source.column(cases, this.attribute.subject);
-    return matches(keys, { base: 0, codes }).length > 0;
+  /** False when the attribute changed within a span for no key that these cases mention. */
+  mayHaveChanged(cases: Block, span: Span): MaybeAsync<boolean> {
+    if (span.upTo > this.source.reach) return true;
+    if (this.#latest <= span.after) return false;
+    const name = `${span.after} ${span.upTo}`;
+    if (!this.#changes.has(name)) this.#changes.set(name, this.#changedKeys(span));
+    return this.#changes
+      .get(name)!
+      .then(
+        (codes) =>
+          codes.length > 0 &&
+          after(
+            this.source.column(cases, this.attribute.subject),
+            ({ keys }) => matches(keys, { base: 0, codes }).length > 0,
+          ),
+      );
   }
 
   #read(): Promise<Described[]> {
@@ -73,7 +82,7 @@ export class AttributeJoin {
     );
   }
 
-  async #changedKeys(after: number, upTo: number): Promise<Float64Array> {
+  async #changedKeys({ after, upTo }: Span): Promise<Float64Array> {
     const changed: number[] = [];
     const blocks = this.#blocks.filter(({ earliest, latest }) => latest > after && earliest <= upTo);
     await Promise.all(

@@ -1,10 +1,10 @@
+import { after, all, type MaybeAsync } from '../../maybe-async.js';
 import { compareText } from '../../text-order.js';
 import type { Block } from '../blocks/block.js';
-import { cellAt, type Column } from '../blocks/columns.js';
-import { inWaves } from '../blocks/source.js';
-import { caseOf, LABELS, type Case, type Summary } from '../case.js';
+import { allOf, effectTest, inWaves, rowsBelow, type RowTest } from '../blocks/source.js';
+import { caseOf, LABELS, type Case } from '../case.js';
 import { labelAxis } from './axes.js';
-import type { CaseReader } from './reader.js';
+import { rowsOf, type CaseReader, type Selection } from './reader.js';
 
 /** A case's place in a listing, which is in order of start and then of id. */
 export interface Place {
@@ -14,34 +14,34 @@ export interface Place {
 
 export const inListOrder = (a: Place, b: Place): number => a.start - b.start || compareText(a.id, b.id);
 
-const FACTS = ['id', 'start', 'lengthMs', 'durationMs', 'status', 'route', 'transfers', 'reopened'] as const;
+const LABEL_AXES = LABELS.map(labelAxis);
 
 /** The first `count` cases that come after a place. The reader's interval should begin no earlier than it. */
-export async function listCases(reader: CaseReader, count: number, after?: Place): Promise<Case[]> {
+export async function listCases(reader: CaseReader, count: number, last?: Place): Promise<Case[]> {
+  const { source } = reader;
   const blocks = reader.blocks();
-  const ended = new EndedVersions(reader, blocks);
+  const negative = blocks.filter(({ sign }) => sign < 0);
   let found: (Place & { block: Block; row: number })[] = [];
   for (const block of blocks.filter(({ sign }) => sign >= 0).sort((a, b) => a.first - b.first)) {
-    const lastStart = found.length === count ? found[count - 1].start : Infinity;
-    if (block.first > lastStart) break;
-    const [rows, starts, ids] = await Promise.all([
-      ended.liveRows(block),
-      reader.source.column(block, 'start'),
-      reader.source.column(block, 'id'),
+    let latestStart = found.length === count ? found[count - 1].start : Infinity;
+    if (block.first > latestStart) break;
+    const [{ from, to, tests }, starts, ids] = await allOf([
+      selectLive(reader, block, negative),
+      source.column(block, 'start'),
+      source.column(block, 'id'),
     ]);
-    const places: typeof found = [];
-    for (const row of rows) {
-      const place = { start: cellAt(starts, row) as number, id: cellAt(ids, row) as string, block, row };
-      if (place.start > lastStart || (places.length >= count && place.start > places.at(-1)!.start)) break;
-      if (!after || inListOrder(place, after) > 0) places.push(place);
+    for (let row = from, taken = 0; row < to && starts.base + starts.codes[row] <= latestStart; row++) {
+      if (!passesAll(tests, row)) continue;
+      const place = { start: starts.base + starts.codes[row], id: ids.values[ids.codes[row]]!, block, row };
+      if (last && inListOrder(place, last) <= 0) continue;
+      found.push(place);
+      if (++taken === count) latestStart = place.start;
     }
-    found = found.concat(places).sort(inListOrder).slice(0, count);
+    found = found.sort(inListOrder).slice(0, count);
   }
   const used = [...new Set(found.map(({ block }) => block))];
-  const readers = new Map(
-    await Promise.all(used.map(async (block) => [block, await caseAt(reader, block)] as const)),
-  );
-  return found.map(({ block, row }) => readers.get(block)!(row));
+  const readers = await all(used.map((block) => caseAt(reader, block)));
+  return found.map(({ block, row }) => readers[used.indexOf(block)](row));
 }
 
 /** Some cases, which stay in their columns until they are asked for. */
@@ -53,53 +53,78 @@ export interface CaseBatch {
 /** Every case, a block's worth at a time and in no order. */
 export async function* allCases(reader: CaseReader): AsyncGenerator<CaseBatch> {
   const blocks = reader.blocks();
-  const ended = new EndedVersions(reader, blocks);
+  const negative = blocks.filter(({ sign }) => sign < 0);
   async function batchOf(block: Block): Promise<CaseBatch> {
-    const [rows, at, { values, codes }] = await Promise.all([
-      ended.liveRows(block),
+    const [selection, at, { values, codes }] = await allOf([
+      selectLive(reader, block, negative),
       caseAt(reader, block),
       reader.source.column(block, 'id'),
     ]);
+    const rows = rowsOf(selection);
     return { ids: Array.from(rows, (row) => values[codes[row]]!), at: (index) => at(rows[index]) };
   }
   const positive = blocks.filter(({ sign }) => sign >= 0);
   for await (const batches of inWaves(positive, batchOf)) yield* batches;
 }
 
-/** Finds which rows of a block are cancelled by rows of negative blocks. */
-class EndedVersions {
-  readonly #negative: readonly Block[];
-
-  constructor(
-    private readonly reader: CaseReader,
-    blocks: readonly Block[],
-  ) {
-    this.#negative = blocks.filter(({ sign }) => sign < 0);
-  }
-
-  async liveRows(block: Block): Promise<Int32Array> {
-    const { reader } = this;
-    const near = this.#negative.filter(
-      ({ first, last, latest }) => first <= block.last && last >= block.first && latest > block.earliest,
-    );
-    if (block.sign === 0 || near.length === 0) return reader.rows(block);
-    const versions = (each: Block) => Promise.all([reader.rows(each), reader.source.column(each, 'since')]);
-    const [[rows, since], ...cancelling] = await Promise.all([block, ...near].map(versions));
-    const ended = new Set<number>();
-    for (const [rows, { base, codes }] of cancelling) for (const row of rows) ended.add(base + codes[row]);
-    return rows.filter((row) => !ended.has(since.base + since.codes[row]));
-  }
+/** The reader's selection, less the rows that a row of a negative block cancels. */
+function selectLive(reader: CaseReader, block: Block, negative: readonly Block[]): MaybeAsync<Selection> {
+  const { source } = reader;
+  const near = negative.filter(
+    ({ first, last, latest }) => first <= block.last && last >= block.first && latest > block.earliest,
+  );
+  if (block.sign === 0 || near.length === 0) return reader.select(block);
+  const versions = (each: Block) =>
+    allOf([source.column(each, 'start'), source.column(each, 'since'), effectTest(source, each)]);
+  const needed = allOf([reader.select(block), all([block, ...near].map(versions))]);
+  return after(needed, ([selection, [[starts, since], ...endings]]) => {
+    const live = endings.map(([endedStarts, endedSince, counts]): RowTest => (row) => {
+      const start = starts.base + starts.codes[row];
+      const version = since.base + since.codes[row];
+      // Rows are sorted by start and then by `since`.
+      const from = rowsBelow(endedStarts, start);
+      if (from === endedStarts.codes.length || endedStarts.base + endedStarts.codes[from] !== start)
+        return true;
+      const tied = {
+        base: endedSince.base,
+        codes: endedSince.codes.subarray(from, rowsBelow(endedStarts, start + 1)),
+      };
+      const place = rowsBelow(tied, version);
+      return tied.base + tied.codes[place] !== version || counts?.(from + place) === false;
+    });
+    return { ...selection, tests: [...selection.tests, ...live] };
+  });
 }
 
-async function caseAt(reader: CaseReader, block: Block): Promise<(row: number) => Case> {
-  const names = [...FACTS, ...LABELS];
-  const columns: Column[] = await Promise.all([
-    ...FACTS.map(async (name) => reader.source.column(block, name)),
-    ...LABELS.map((label) => reader.values(block, labelAxis(label))),
+function passesAll(tests: readonly RowTest[], row: number): boolean {
+  for (const passes of tests) if (!passes(row)) return false;
+  return true;
+}
+
+function caseAt(reader: CaseReader, block: Block): MaybeAsync<(row: number) => Case> {
+  const facts = ['start', 'lengthMs', 'durationMs', 'status', 'route', 'transfers', 'reopened'] as const;
+  const needed = allOf([
+    all(facts.map((name) => reader.source.column(block, name))),
+    all([reader.source.column(block, 'id'), ...LABEL_AXES.map((axis) => reader.values(block, axis))]),
   ]);
-  const summary = Object.fromEntries(names.map((name, index) => [name, cellAt(columns[index], 0)]));
-  return (row) => {
-    names.forEach((name, index) => (summary[name] = cellAt(columns[index], row)));
-    return caseOf(summary as unknown as Summary);
-  };
+  return after(needed, ([numbers, texts]) => (row: number) => {
+    const number = (index: number) => numbers[index].base + numbers[index].codes[row];
+    const text = (index: number) => texts[index].values[texts[index].codes[row]];
+    return caseOf({
+      id: text(0)!,
+      start: number(0),
+      lengthMs: number(1),
+      durationMs: number(2),
+      status: number(3),
+      route: number(4),
+      transfers: number(5),
+      reopened: number(6),
+      region: text(1),
+      productCategory: text(2),
+      problemCategory: text(3),
+      channel: text(4),
+      agent: text(5),
+      seller: text(6),
+    });
+  });
 }

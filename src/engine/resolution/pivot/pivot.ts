@@ -1,3 +1,4 @@
+import { after, all, type MaybeAsync } from '../../maybe-async.js';
 import type { Block } from '../blocks/block.js';
 import { inWaves } from '../blocks/source.js';
 import { Groups, type Group } from './groups.js';
@@ -28,13 +29,13 @@ export async function pivot(
     withDurations,
   ]);
 
-  async function tallyOf(block: Block) {
+  function tallyOf(block: Block) {
     const tally = () => tallyBlock(reader, block, question);
+    const kept = () => reader.remembered(block, shape, allAxes, tally, tallyBytes);
+    if (!reader.takesWhole(block)) return tally();
+    if (silentSinceMs === null) return kept();
     // While any of a block's cases may yet fall silent, its tally depends on the clock.
-    const settled =
-      reader.takesWhole(block) &&
-      (silentSinceMs === null || (await lastMessageMs(reader, block)) <= silentSinceMs);
-    return settled ? reader.remembered(block, shape, allAxes, tally, tallyBytes) : tally();
+    return after(lastMessageMs(reader, block), (lastMs) => (lastMs <= silentSinceMs ? kept() : tally()));
   }
 
   const groups = new Groups(question, maxGroups);
@@ -43,16 +44,14 @@ export async function pivot(
   return groups.report();
 }
 
-function lastMessageMs(reader: CaseReader, block: Block): Promise<number> {
-  const find = async () => {
-    const [starts, durations] = await Promise.all([
-      reader.source.column(block, 'start'),
-      reader.source.column(block, 'durationMs'),
-    ]);
-    let highest = 0;
-    for (let row = 0; row < block.rows; row++)
-      highest = Math.max(highest, starts.codes[row] + durations.codes[row]);
-    return starts.base + durations.base + highest;
-  };
+function lastMessageMs(reader: CaseReader, block: Block): MaybeAsync<number> {
+  const { source } = reader;
+  const find = () =>
+    after(all([source.column(block, 'start'), source.column(block, 'durationMs')]), ([starts, durations]) => {
+      let highest = 0;
+      for (let row = 0; row < block.rows; row++)
+        highest = Math.max(highest, starts.codes[row] + durations.codes[row]);
+      return starts.base + durations.base + highest;
+    });
   return reader.remembered(block, 'last message', [], find, () => 100);
 }

@@ -1,9 +1,10 @@
+import { after, all, type MaybeAsync } from '../../maybe-async.js';
 import { bucketEnd, timeKey } from '../../time/buckets.js';
 import type { Interval } from '../../time/instant.js';
 import { inEffect, type Block } from '../blocks/block.js';
 import { codesUpTo, columnBytes, type NumberColumn, type TextColumn } from '../blocks/columns.js';
-import { effectTest, rowsBelow, type BlockSource } from '../blocks/source.js';
-import { attributeTable, CASES } from '../blocks/tables.js';
+import { allOf, effectTest, rowsBelow, type BlockSource, type RowTest } from '../blocks/source.js';
+import { CASES } from '../blocks/tables.js';
 import { ROUTES, type AttributeName } from '../case.js';
 import { AttributeJoin } from './attribute-join.js';
 import type { Axis, Filter } from './axes.js';
@@ -15,9 +16,16 @@ interface Kept<Value> {
   to: number;
 }
 
+/** The rows of a block that count: those from `from` up to `to` that pass every test. */
+export interface Selection {
+  readonly from: number;
+  readonly to: number;
+  readonly tests: readonly RowTest[];
+}
+
 /** Reads the cases that start in an interval and pass some filters, a block at a time, for one request. */
 export class CaseReader {
-  readonly #joins = new Map<string, AttributeJoin>();
+  readonly #joins = new Map<AttributeName, AttributeJoin>();
 
   constructor(
     readonly source: BlockSource,
@@ -39,72 +47,69 @@ export class CaseReader {
     return this.#covers(block) && inEffect(block, this.source.position) === 'all';
   }
 
-  /** The rows of a block that count, in order of start. */
-  async rows(block: Block): Promise<Int32Array> {
-    const [starts, counts, filtered] = await Promise.all([
-      this.#covers(block) ? undefined : this.source.column(block, 'start'),
-      effectTest(this.source, block),
-      Promise.all(this.filters.map(({ axis }) => this.values(block, axis))),
-    ]);
-    const from = starts ? rowsBelow(starts, this.interval.start) : 0;
-    const to = starts ? rowsBelow(starts, this.interval.end) : block.rows;
-    let rows: Int32Array = new Int32Array(to - from);
-    for (let index = 0; index < rows.length; index++) rows[index] = from + index;
-    if (counts) rows = retain(rows, counts);
-    filtered.forEach(({ values, codes }, index) => {
-      const passing = values.map((value) => this.filters[index].passes(value));
-      rows = retain(rows, (row) => passing[codes[row]]);
-    });
-    return rows;
+  select(block: Block): MaybeAsync<Selection> {
+    const starts = this.#covers(block) ? undefined : this.source.column(block, 'start');
+    const tests = this.filters.map((filter) =>
+      after(this.values(block, filter.axis), ({ values, codes }): RowTest => {
+        const passing: boolean[] = [];
+        return (row) => (passing[codes[row]] ??= filter.passes(values[codes[row]]));
+      }),
+    );
+    return after(allOf([starts, effectTest(this.source, block), all(tests)]), ([starts, counts, tests]) => ({
+      from: starts ? rowsBelow(starts, this.interval.start) : 0,
+      to: starts ? rowsBelow(starts, this.interval.end) : block.rows,
+      tests: counts ? [counts, ...tests] : tests,
+    }));
   }
 
   /** Every row's value on an axis. */
-  async values(block: Block, axis: Axis): Promise<TextColumn> {
+  values(block: Block, axis: Axis): MaybeAsync<TextColumn> {
     const { time, label, attribute } = axis;
     const { source } = this;
     if (time) {
-      const keys = async () => timeKeys(await source.column(block, 'start'), time);
+      const keys = () => after(source.column(block, 'start'), (starts) => timeKeys(starts, time));
       return this.remembered(block, axis.name, [], keys, columnBytes);
     }
     if (attribute) {
-      const joined = async () =>
-        this.#join(attribute).labels(block, label && (await source.column(block, label)));
+      const joined = () =>
+        after(label && source.column(block, label), (given) => this.#join(attribute).labels(block, given));
       return this.remembered(block, axis.name, [axis], joined, columnBytes);
     }
     if (label) return source.column(block, label);
-    const { base, codes } = await source.column(block, 'route');
-    return { values: ROUTES.slice(base), codes };
+    return after(source.column(block, 'route'), ({ base, codes }) => ({ values: ROUTES.slice(base), codes }));
   }
 
   /**
    * Works something out from a block once for all requests. It is worked out again only when an attribute
    * of one of the axes has changed for a key that this very block mentions.
    */
-  async remembered<Value>(
+  remembered<Value>(
     block: Block,
     key: string,
     axes: readonly Axis[],
-    compute: () => Promise<Value>,
+    compute: () => MaybeAsync<Value>,
     sizeBytes: (value: Value) => number,
-  ): Promise<Value> {
+  ): MaybeAsync<Value> {
     const { position } = this.source;
     const kept = this.source.recall(block, key) as Kept<Value> | undefined;
     if (kept && position >= kept.from && position <= kept.to) return kept.value;
-    if (kept) {
-      const [after, upTo] = position < kept.from ? [position, kept.from] : [kept.to, position];
-      let changed = upTo > this.source.reach && axes.some(({ attribute }) => attribute);
-      for (const { attribute } of axes) {
-        if (attribute) changed ||= await this.#join(attribute).changedFor(block, after, upTo);
-      }
-      if (!changed) {
-        kept.from = Math.min(kept.from, position);
-        kept.to = Math.max(kept.to, position);
-        return kept.value;
-      }
-    }
-    const value = await compute();
-    this.source.keep(block, key, { value, from: position, to: position }, sizeBytes(value));
-    return value;
+    const afresh = () =>
+      after(compute(), (value) => {
+        this.source.keep(block, key, { value, from: position, to: position }, sizeBytes(value));
+        return value;
+      });
+    if (!kept) return afresh();
+    const span =
+      position < kept.from ? { after: position, upTo: kept.from } : { after: kept.to, upTo: position };
+    const changes = axes.map(
+      ({ attribute }) => !!attribute && this.#join(attribute).mayHaveChanged(block, span),
+    );
+    return after(all(changes), (changed) => {
+      if (changed.includes(true)) return afresh();
+      kept.from = Math.min(kept.from, position);
+      kept.to = Math.max(kept.to, position);
+      return kept.value;
+    });
   }
 
   #covers({ first, last }: Block): boolean {
@@ -112,17 +117,23 @@ export class CaseReader {
   }
 
   #join(attribute: AttributeName): AttributeJoin {
-    const table = attributeTable(attribute);
-    if (!this.#joins.has(table)) this.#joins.set(table, new AttributeJoin(this.source, attribute));
-    return this.#joins.get(table)!;
+    let join = this.#joins.get(attribute);
+    if (!join) this.#joins.set(attribute, (join = new AttributeJoin(this.source, attribute)));
+    return join;
   }
 }
 
-/** Keeps the rows that pass, in place. */
-function retain(rows: Int32Array, passes: (row: number) => boolean): Int32Array {
-  let kept = 0;
-  for (let index = 0; index < rows.length; index++) if (passes(rows[index])) rows[kept++] = rows[index];
-  return rows.subarray(0, kept);
+/** The rows of a selection, in order of start. */
+export function rowsOf({ from, to, tests }: Selection): Int32Array {
+  const rows = new Int32Array(to - from);
+  for (let index = 0; index < rows.length; index++) rows[index] = from + index;
+  let length = rows.length;
+  for (const passes of tests) {
+    const candidates = length;
+    length = 0;
+    for (let index = 0; index < candidates; index++) if (passes(rows[index])) rows[length++] = rows[index];
+  }
+  return rows.subarray(0, length);
 }
 
 /** Asks the calendar once for each bucket that has a case. */

@@ -1,9 +1,11 @@
+import { after, all, type MaybeAsync } from '../../maybe-async.js';
 import { weightOf, type Block } from '../blocks/block.js';
 import type { NumberColumn, TextColumn } from '../blocks/columns.js';
+import { allOf } from '../blocks/source.js';
 import { ROUTES, STATUSES } from '../case.js';
 import type { Axis } from './axes.js';
 import { Run } from './durations.js';
-import type { CaseReader } from './reader.js';
+import { rowsOf, type CaseReader } from './reader.js';
 import type { Rules } from './rules.js';
 
 /** The order of a group's counts, which `count` below follows. */
@@ -44,31 +46,34 @@ export interface Question {
 
 type Facts = Record<'status' | 'route' | 'transfers' | 'reopened', NumberColumn>;
 
-export async function tallyBlock(reader: CaseReader, block: Block, question: Question): Promise<Tally> {
+const NOTHING: Tally = { weight: 1, keys: [], counts: new Int32Array() };
+
+export function tallyBlock(reader: CaseReader, block: Block, question: Question): MaybeAsync<Tally> {
   const { axes, rules, withDurations } = question;
-  const read = async (name: keyof Facts | 'start' | 'durationMs') => reader.source.column(block, name);
+  const read = (name: keyof Facts | 'start' | 'durationMs') => reader.source.column(block, name);
   const assumes = rules.silentSinceMs !== null;
-  const [rows, columns, status, route, transfers, reopened, durations, starts] = await Promise.all([
-    reader.rows(block),
-    Promise.all(axes.map((axis) => reader.values(block, axis))),
-    read('status'),
-    read('route'),
-    read('transfers'),
-    read('reopened'),
+  const needed = allOf([
+    reader.select(block),
+    all(axes.map((axis) => reader.values(block, axis))),
+    all([read('status'), read('route'), read('transfers'), read('reopened')]),
     withDurations || assumes ? read('durationMs') : undefined,
     assumes ? read('start') : undefined,
   ]);
-  const { groupOf, examples } = group(rows, columns);
-  const resolved = resolvedRows(rows, status, rules.silentSinceMs, starts, durations);
-  const counts = new Int32Array(examples.length * COUNTS.length);
-  count(counts, rows, groupOf, resolved, { status, route, transfers, reopened }, rules.maxTransfers);
-  const weight = weightOf(block);
-  return {
-    weight,
-    keys: columns.map(({ values, codes }) => examples.map((row) => values[codes[row]])),
-    counts,
-    runs: withDurations ? runsOf(counts, rows, groupOf, resolved, durations!, weight) : undefined,
-  };
+  return after(needed, ([selection, columns, [status, route, transfers, reopened], durations, starts]) => {
+    if (selection.from === selection.to) return NOTHING;
+    const rows = rowsOf(selection);
+    const { groupOf, examples } = group(rows, columns);
+    const resolved = resolvedRows(rows, status, rules.silentSinceMs, starts, durations);
+    const counts = new Int32Array(examples.length * COUNTS.length);
+    count(counts, rows, groupOf, resolved, { status, route, transfers, reopened }, rules.maxTransfers);
+    const weight = weightOf(block);
+    return {
+      weight,
+      keys: columns.map(({ values, codes }) => examples.map((row) => values[codes[row]])),
+      counts,
+      runs: withDurations ? runsOf(counts, rows, groupOf, resolved, durations!, weight) : undefined,
+    };
+  });
 }
 
 export function tallyBytes({ keys, counts, runs }: Tally): number {

@@ -1,8 +1,9 @@
-import { Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
+import type { GraphQLResolveInfo } from 'graphql';
+import { Args, Ctx, FieldResolver, Info, Query, Resolver, Root } from 'type-graphql';
 import { notACursor } from '../../engine/log/mark.js';
 import { eventOf } from '../../engine/log/public-event.js';
 import { after } from '../../engine/maybe-async.js';
-import { located, overLimit, shown } from '../../engine/refusal.js';
+import { located } from '../../engine/refusal.js';
 import { listCases, type Place } from '../../engine/resolution/pivot/listing.js';
 import { pivot } from '../../engine/resolution/pivot/pivot.js';
 import { CaseReader } from '../../engine/resolution/pivot/reader.js';
@@ -15,29 +16,28 @@ import { Case, CasePage } from '../../schema/resolution/case.js';
 import { viewAt, type Context } from '../context.js';
 import { pageOf, pageStart } from '../paging.js';
 import { Terms } from '../terms.js';
+import { selectedFields } from './selected-fields.js';
 import { passCost, selectionOf } from './selection.js';
 
 @Resolver(() => Case)
 export class CaseResolver {
   @Query(() => Case, { nullable: true, description: 'One case; null when it has no message that stands.' })
   @Terms({ scopes: ['RESOLUTION_READ'] })
-  case(@Args(() => CaseArgs) args: CaseArgs, @Ctx() context: Context) {
+  case(@Args(() => CaseArgs) args: CaseArgs, @Ctx() context: Context, @Info() info: GraphQLResolveInfo) {
     return after(viewAt(context, args.knownAt), (view) =>
-      after(loadCase(view, args.id), (found) => found && Object.assign(found, { view })),
+      after(
+        loadCase(view, args.id, selectedFields(info)),
+        (found) => found && Object.assign(found, { view }),
+      ),
     );
   }
 
   @FieldResolver()
   @Terms({ scopes: ['EVENTS_READ'] })
-  async messages(@Root() { view, id }: { view: View; id: string }, @Ctx() { limits }: Context) {
-    const messages = await loadMessages(view, id, limits.buckets + 1);
-    if (messages.length > limits.buckets) {
-      throw overLimit(
-        `case ${shown(id)} has too many messages to list, so page through events`,
-        limits.buckets,
-      );
-    }
-    return messages.map((message) => eventOf(message, view));
+  messages(@Root() { view, id }: { view: View; id: string }, @Ctx() { limits }: Context) {
+    return after(loadMessages(view, id, limits.buckets), (messages) =>
+      messages.map((each) => eventOf(each, view)),
+    );
   }
 }
 

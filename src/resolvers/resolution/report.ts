@@ -1,4 +1,4 @@
-import { Kind, type GraphQLResolveInfo, type SelectionSetNode } from 'graphql';
+import type { GraphQLResolveInfo } from 'graphql';
 import { Args, Ctx, Info, Query, Resolver } from 'type-graphql';
 import { overLimit } from '../../engine/refusal.js';
 import { attributeAxis, dimensionAxis } from '../../engine/resolution/pivot/axes.js';
@@ -10,6 +10,7 @@ import { ResolutionRateArgs } from '../../schema/resolution/arguments.js';
 import { ResolutionReport } from '../../schema/resolution/report.js';
 import { viewAt, type Context } from '../context.js';
 import { Terms } from '../terms.js';
+import { selectedFields } from './selected-fields.js';
 import { checkAxisCount, passCost, selectionOf } from './selection.js';
 
 @Resolver()
@@ -33,28 +34,15 @@ export class ResolutionResolver {
     const question = {
       axes,
       rules: checkRules(args.rules, view.clockMs),
-      withDurations: selects(info, 'duration'),
+      withDurations: selectedFields(info).has('duration'),
     };
     const { buckets } = context.limits;
     const report = await withBlocks(view, (source) =>
       pivot(new CaseReader(source, interval, filters), question, buckets),
     );
     const bins = report.groups.length * (question.rules.binEdgesSeconds.length + 1);
-    if (bins > buckets && selects(info, 'histogram', 'total'))
+    if (bins > buckets && selectedFields(info, 'total').has('histogram'))
       throw overLimit(`the histograms have ${bins} bins in all`, buckets);
     return report;
   }
-}
-
-/** Whether a field is selected anywhere below the one being resolved, other than within one to `skip`. */
-function selects({ fieldNodes, fragments }: GraphQLResolveInfo, name: string, skip?: string): boolean {
-  const sets = new Set<SelectionSetNode | undefined>(fieldNodes.map(({ selectionSet }) => selectionSet));
-  for (const set of sets) {
-    for (const node of set?.selections ?? []) {
-      if (node.kind === Kind.FIELD && node.name.value === name) return true;
-      if (node.kind === Kind.FIELD && node.name.value === skip) continue;
-      sets.add((node.kind === Kind.FRAGMENT_SPREAD ? fragments[node.name.value] : node).selectionSet);
-    }
-  }
-  return false;
 }

@@ -2,7 +2,7 @@ import type { LoggedEvent } from '../../engine/log/event.js';
 import type { History, Span } from '../../engine/resolution/blocks/versions.js';
 import { MENTIONS } from '../../engine/resolution/case.js';
 import type { Sql } from '../database.js';
-import { EVENT_COLUMNS, standsAt } from '../events.js';
+import { EVENT_COLUMNS } from '../events.js';
 
 const SUBJECTS = ['CASE', ...Object.keys(MENTIONS)];
 const KIND_OF = (subject: string) => `CASE ${subject} WHEN 'CASE' THEN 'message' ELSE 'describe' END`;
@@ -39,29 +39,12 @@ export async function readHistories(sql: Sql, org: number, { after, upTo }: Span
   return [...bySubject.values()].flatMap((histories) => [...histories.values()]);
 }
 
-/** For each case, up to `limit` of the messages that stand at a position, in the order in which they count. */
-export async function readMessages(
-  sql: Sql,
-  org: number,
-  wanted: readonly { id: string; position: number; limit: number }[],
-): Promise<LoggedEvent[][]> {
-  const rows = await sql.query<LoggedEvent & { nth: number }>(
-    `SELECT found.*, nth
-     FROM unnest($2::text[], $3::bigint[], $4::bigint[]) WITH ORDINALITY wanted (name, mark, most, nth)
-     CROSS JOIN LATERAL (
-       SELECT ${EVENT_COLUMNS} FROM events
-       WHERE org = $1 AND key = name AND subject = 'CASE' AND kind = 'message' AND ${standsAt('mark')}
-       ORDER BY at_ms, position LIMIT most
-     ) found
-     ORDER BY at, position`,
-    [
-      org,
-      wanted.map(({ id }) => id),
-      wanted.map(({ position }) => position),
-      wanted.map(({ limit }) => limit),
-    ],
+/** The events at some positions, in the order asked for. */
+export function readEventsAt(sql: Sql, org: number, positions: readonly number[]): Promise<LoggedEvent[]> {
+  return sql.query(
+    `SELECT found.* FROM unnest($2::bigint[]) WITH ORDINALITY wanted (place, nth)
+     CROSS JOIN LATERAL (SELECT ${EVENT_COLUMNS} FROM events WHERE org = $1 AND position = place LIMIT 1) found
+     ORDER BY nth`,
+    [org, positions],
   );
-  const messages = wanted.map((): LoggedEvent[] => []);
-  for (const row of rows) messages[row.nth - 1].push(row);
-  return messages;
 }

@@ -58,6 +58,14 @@ test('messages come in time order with their text, and a void hides one only fro
   ]);
 });
 
+test('more messages than an answer may hold are refused', async () => {
+  const world = await newWorld({ limits: { buckets: 1 } });
+  await world.record(said('c', '09:00', 'ROBOT'), said('c', '09:01', 'ROBOT'));
+  expect(await world.refusal('{ case(id: "c") { messages { id } } }')).toBe(
+    'LIMIT_EXCEEDED: case "c" has 2 messages, so page through its events; the limit is 1.',
+  );
+});
+
 test('a cursor of another list is refused', async () => {
   const world = await newWorld();
   await world.record(said('c', '09:00', 'ROBOT'));

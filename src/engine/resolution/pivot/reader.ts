@@ -131,7 +131,10 @@ export function rowsOf({ from, to, tests }: Selection): Int32Array {
   for (const passes of tests) {
     const candidates = length;
     length = 0;
-    for (let index = 0; index < candidates; index++) if (passes(rows[index])) rows[length++] = rows[index];
+    for (let index = 0; index < candidates; index++) {
+      rows[length] = rows[index];
+      length += +passes(rows[index]);
+    }
   }
   return rows.subarray(0, length);
 }

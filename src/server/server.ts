@@ -5,7 +5,6 @@ import { badInput } from '../engine/refusal.js';
 import { startBuilder } from '../jobs/background-builder.js';
 import { Cache } from '../loaders/cache.js';
 import { Ledgers } from '../loaders/ledger.js';
-import { DEFAULT_ORGANISATION, findOrganisation } from '../store/organisations.js';
 import { Apollo } from './apollo.js';
 import { consolePlugin } from './console.js';
 import { exportsPlugin } from './exports.js';
@@ -20,7 +19,6 @@ import type { ServerOptions } from './options.js';
 import type { Services } from './services.js';
 import { socketRoute, UpgradesOnlyToWebSocket } from './sockets/socket-route.js';
 
-const SHORTEST_ADMIN_KEY = 24;
 /** How long requests under way are given to finish when the server stops. */
 const DRAIN_MS = 8000;
 const REQUEST_TIMEOUT_MS = 120_000;
@@ -42,12 +40,11 @@ export async function startServer(
   readMetrics?: () => Promise<string>,
 ): Promise<Server> {
   const { database, port = 4000, host = '127.0.0.1' } = options;
-  const admin = await adminOf(options);
   const logger = createLogger(options);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const ledgers = new Ledgers(database, new Cache(options.cacheBytes));
   const gateway = new Gateway(limits, logger);
-  const keyring = new Keyring(ledgers, (error) => gateway.refuse(error), admin);
+  const keyring = new Keyring(ledgers, (error) => gateway.refuse(error), options.adminKey);
   const apollo = new Apollo(limits, logger);
   await apollo.start();
   const { authenticate } = keyring;
@@ -117,17 +114,6 @@ async function addRoutes(
   socketRoute(app, services);
   await app.register(exportsPlugin, services);
   await app.register(consolePlugin, { mapTiles: options.mapTiles });
-}
-
-async function adminOf({ adminKey, database }: ServerOptions) {
-  if (adminKey === undefined) return undefined;
-  if (adminKey.length < SHORTEST_ADMIN_KEY || !/^[!-~]+$/.test(adminKey)) {
-    throw badInput(
-      `TIDEMARK_ADMIN_KEY must be ${SHORTEST_ADMIN_KEY} or more ASCII characters with no space; ` +
-        'make one with "openssl rand -hex 24".',
-    );
-  }
-  return { secret: adminKey, org: await findOrganisation(database, DEFAULT_ORGANISATION) };
 }
 
 function cannotListen(error: unknown, host: string, port: number): unknown {

@@ -4,7 +4,7 @@ import { VALUE_READERS } from '../engine/log/values.js';
 import { badInput, located, shown } from '../engine/refusal.js';
 import { formatInstant } from '../engine/time/instant.js';
 import type { Database, Sql } from './database.js';
-import { changeOrganisation, NOW_MS, readHead } from './organisations.js';
+import { changeOrganisation, readHead } from './organisations.js';
 
 export const DEFAULT_COST_PER_MINUTE = 200_000;
 
@@ -36,7 +36,7 @@ const KEYS = 'api_keys k LEFT JOIN api_key_usage u ON u.org = $1 AND u.org = k.o
 
 /** Makes a key. Its secret is returned this once and cannot be found again. */
 export async function createApiKey(
-  sql: Sql,
+  database: Database,
   org: number,
   request: KeyRequest,
 ): Promise<{ key: ApiKey; secret: string }> {
@@ -46,11 +46,17 @@ export async function createApiKey(
   const costPerMinute = request.costPerMinute ?? (scopes.includes('ADMIN') ? null : DEFAULT_COST_PER_MINUTE);
   const id = `key_${randomBytes(8).toString('hex')}`;
   const secret = `tm_${org}_${randomBytes(24).toString('hex')}`;
-  const [[createdAt]] = await sql.arrays<[number]>(
-    `INSERT INTO api_keys (org, id, name, secret_hash, scopes, cost_per_minute, expires_ms, created_ms)
-     VALUES ($1, $2, $3, $4, $5, $6, $7, ${NOW_MS}) RETURNING created_ms`,
-    [org, id, name, hashOf(secret), scopes, costPerMinute, expiresAt],
-  );
+  const createdAt = await database.transaction(async (sql) => {
+    // If the database goes back to before this key, its version must differ from any that had the key.
+    await changeOrganisation(sql, org);
+    const { nowMs } = await readHead(sql, org);
+    await sql.query(
+      `INSERT INTO api_keys (org, id, name, secret_hash, scopes, cost_per_minute, expires_ms, created_ms)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+      [org, id, name, hashOf(secret), scopes, costPerMinute, expiresAt, nowMs],
+    );
+    return nowMs;
+  });
   const key = { id, name, scopes, costPerMinute, createdAt, expiresAt, revokedAt: null, lastUsedAt: null };
   return { key, secret };
 }

@@ -11,6 +11,7 @@ import {
 
 interface Flags extends ServerFlags, DatabaseFlags {
   workers: number;
+  poolSize: number;
 }
 
 type Start = (
@@ -32,10 +33,15 @@ export const command = withServerFlags(
       .argParser(wholeNumber(1, 256))
       .default(1),
   )
+  .addOption(
+    setting('--pool-size <n>', 'the most database connections for the requests of each worker')
+      .argParser(wholeNumber(1))
+      .default(10),
+  )
   .action(async (flags: Flags) => {
     const stop = stopRequested();
     const adminKey = process.env.TIDEMARK_ADMIN_KEY || undefined;
-    const loading = flags.workers === 1 ? oneServer() : severalServers(flags.workers);
+    const loading = flags.workers === 1 ? oneServer() : severalServers(flags);
     await withDatabase(flags, async (database) => {
       const start = await loading;
       const logger = (await import('../../server/logger.js')).createLogger(flags);
@@ -61,9 +67,10 @@ async function oneServer(): Promise<Start> {
   };
 }
 
-async function severalServers(count: number): Promise<Start> {
+async function severalServers({ workers, poolSize }: Flags): Promise<Start> {
   const { startWorkers } = await import('../../server/workers/start-workers.js');
-  return (options, { url }, logger) => startWorkers(count, { ...options, databaseUrl: url }, logger);
+  return (options, { url }, logger) =>
+    startWorkers(workers, { ...options, poolSize, databaseUrl: url }, logger);
 }
 
 /** A secret is shown to a person, but never written where a log may keep it. */

@@ -1,11 +1,12 @@
 import { timingSafeEqual } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { Refusal } from '../../engine/refusal.js';
+import { badInput, Refusal } from '../../engine/refusal.js';
 import { formatInstant, MINUTE_MS } from '../../engine/time/instant.js';
 import type { Ledger, Ledgers } from '../../loaders/ledger.js';
 import type { View } from '../../loaders/view.js';
 import { readUsage } from '../../store/api-key-usage.js';
 import { findApiKey, hashOf, type ApiKey } from '../../store/api-keys.js';
+import { DEFAULT_ORGANISATION, findOrganisation, readHead } from '../../store/organisations.js';
 import { Meter } from './meter.js';
 import { shareUsage } from './share-usage.js';
 
@@ -13,6 +14,7 @@ const MOST_KEYS = 10_000;
 /** Unknown secrets each cost a read, so only this many may wait for the database at once. */
 const MOST_LOOKUPS = 500;
 const SHARE_MS = 200;
+const SHORTEST_ADMIN_KEY = 24;
 
 /** A proven key, and the log as it stood just after the request arrived. */
 export interface Session {
@@ -29,8 +31,8 @@ interface Held {
   readonly ledger: Ledger;
   readonly meter: Meter;
   key: ApiKey;
-  /** The organisation's version at which `key` was read. Undefined for the key that is not stored. */
-  version?: number;
+  /** The organisation's version at which `key` was read. */
+  version: number;
   pinned?: Promise<View>;
   session?: Promise<Session>;
   idleMs: number;
@@ -43,14 +45,22 @@ interface Held {
 export class Keyring {
   private readonly held = new LRUCache<string, Held>({ max: MOST_KEYS });
   private readonly lookups = new Map<string, Promise<void>>();
-  private readonly timer = setInterval(() => this.share(), SHARE_MS).unref();
+  private timer?: NodeJS.Timeout;
   private sharing?: Promise<void>;
 
   constructor(
     private readonly ledgers: Ledgers,
     private readonly onError: (error: unknown) => void,
-    private readonly admin?: { readonly org: number; readonly secret: string },
-  ) {}
+    /** A secret that is an admin key of the default organisation. */
+    private readonly adminKey?: string,
+  ) {
+    if (adminKey === undefined || (adminKey.length >= SHORTEST_ADMIN_KEY && /^[!-~]+$/.test(adminKey)))
+      return;
+    throw badInput(
+      `TIDEMARK_ADMIN_KEY must be ${SHORTEST_ADMIN_KEY} or more ASCII characters with no space; ` +
+        'make one with "openssl rand -hex 24".',
+    );
+  }
 
   readonly authenticate: Authenticate = (authorization) => {
     const secret = typeof authorization === 'string' ? secretOf(authorization) : undefined;
@@ -74,12 +84,22 @@ export class Keyring {
   }
 
   private sessionOf(held: Held, secret: string, view: View): Session | Promise<Session> {
-    if (held.version === undefined || held.version === view.profile.version) return admit(held, view);
-    return findApiKey(this.ledgers.database, secret).then((found) => {
-      if (found) return admit(Object.assign(held, { key: found.key, version: found.version }), view);
+    if (held.version === view.profile.version) return admit(held, view);
+    return this.find(secret).then((found) => {
+      if (found?.org === view.org)
+        return admit(Object.assign(held, { key: found.key, version: found.version }), view);
+      // The database was restored, and the key is gone or is now another organisation's.
       this.held.delete(secret);
-      throw unknownKey();
+      return this.authenticate(`Bearer ${secret}`);
     });
+  }
+
+  private async find(secret: string): ReturnType<typeof findApiKey> {
+    const { database } = this.ledgers;
+    if (!this.adminKey || !timingSafeEqual(hashOf(secret), hashOf(this.adminKey)))
+      return findApiKey(database, secret);
+    const org = await findOrganisation(database, DEFAULT_ORGANISATION);
+    return { org, key: unstoredKey('TIDEMARK_ADMIN_KEY'), version: (await readHead(database, org)).version };
   }
 
   private lookUp(secret: string): Promise<void> {
@@ -96,17 +116,15 @@ export class Keyring {
   }
 
   private async hold(secret: string): Promise<void> {
-    const { admin, ledgers } = this;
-    const found =
-      admin && timingSafeEqual(hashOf(secret), hashOf(admin.secret))
-        ? { org: admin.org, key: unstoredKey('TIDEMARK_ADMIN_KEY'), version: undefined }
-        : await findApiKey(ledgers.database, secret);
-    if (!found) throw unknownKey();
+    const { ledgers } = this;
+    const found = await this.find(secret);
+    if (!found) throw refused('This API key is not known here.');
     const { org, key, version } = found;
     const meter = new Meter(org, key.id, key.costPerMinute);
     if (meter.budget !== null)
       for (const total of await readUsage(ledgers.database, org, [key.id])) meter.hear(total);
     this.held.set(secret, { ledger: ledgers.of(org), meter, key, version, idleMs: 0 });
+    this.timer ??= setInterval(() => this.share(), SHARE_MS).unref();
   }
 
   /** A key left idle for a minute is let go, so that its next request starts from the shared total. */
@@ -145,4 +163,3 @@ function admit(held: Held, view: View): Session {
 
 const secretOf = (header: string) => (/^bearer /i.test(header) ? header.slice(7).trim() : undefined);
 const refused = (message: string) => new Refusal('UNAUTHENTICATED', message);
-const unknownKey = () => refused('This API key is not known here.');

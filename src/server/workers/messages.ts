@@ -1,6 +1,9 @@
 import type { ServerOptions } from '../options.js';
 
-export type WorkerOptions = Omit<ServerOptions, 'database' | 'logTo'> & { readonly databaseUrl: string };
+export type WorkerOptions = Omit<ServerOptions, 'database' | 'logTo'> & {
+  readonly databaseUrl: string;
+  readonly poolSize: number;
+};
 
 export type ToWorker =
   | { readonly type: 'start'; readonly options: WorkerOptions }

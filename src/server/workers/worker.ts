@@ -20,8 +20,8 @@ try {
 }
 process.exit();
 
-async function serve({ databaseUrl, ...options }: WorkerOptions): Promise<void> {
-  const database = await connect(databaseUrl);
+async function serve({ databaseUrl, poolSize, ...options }: WorkerOptions): Promise<void> {
+  const database = await connect(databaseUrl, { poolSize });
   let asking: Promise<string> | undefined;
   const server = await startServer(
     { ...options, database },

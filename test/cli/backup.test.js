@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { BIN } from '../../bench/harness/processes.js';
 import { ensureOrganisation } from '../../src/store/organisations.js';
+import { BIN } from '../support/cli.js';
 import { closingAfterEach } from '../support/closing.js';
 import { createTestDatabase } from '../support/database.js';
 import { scratchFolder } from '../support/scratch-folder.js';
@@ -14,6 +14,7 @@ const SUMMARY = '1 event of 1 organisation.\n';
 let folder;
 beforeEach(async () => (folder = (await closing(scratchFolder())).path));
 
+/** Keeps standard output as bytes. */
 function tidemark(words, { env, input } = {}) {
   const options = { cwd: folder, input, env: { PATH: process.env.PATH, ...env } };
   const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...words], options);

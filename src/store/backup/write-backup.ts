@@ -7,6 +7,9 @@ import { findInstalled, knownMigrations, pendingMigrations, readInstalled } from
 import { END_OF_TABLE, FORMAT, VERSION, type Header } from './format.js';
 import { copyTarget, countContents, describeTables, PATIENCE_MS, type Contents } from './tables.js';
 
+/** Exports are large, expire soon and can be asked for again, so their tables are written empty. */
+const LEFT_EMPTY = ['export_runs', 'exports', 'export_chunks'];
+
 /** Writes every Tidemark table as it stood at one moment, holding up no reader or writer. */
 export async function writeBackup(database: Database, output: Writable): Promise<Contents> {
   const installed = await findInstalled(database);
@@ -33,7 +36,7 @@ async function* backupText(transaction: Transaction): AsyncIterable<string | Buf
   const tables = await describeTables(transaction, names);
   yield `${JSON.stringify({ format: FORMAT, version: VERSION, migrations, tables } satisfies Header)}\n`;
   for (const table of tables) {
-    yield* transaction.copyOut(`COPY ${copyTarget(table)} TO STDOUT`);
+    if (!LEFT_EMPTY.includes(table.name)) yield* transaction.copyOut(`COPY ${copyTarget(table)} TO STDOUT`);
     yield END_OF_TABLE;
   }
 }

@@ -12,7 +12,7 @@ import {
   rm,
   stat,
 } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { unavailable } from '../connection/failures.js';
@@ -43,8 +43,8 @@ export class Cluster {
   /** Makes the cluster unless it is there. It appears whole or not at all, whoever else is making it. */
   async create(): Promise<void> {
     try {
-      await mkdir(this.dataDir, { recursive: true, mode: 0o700 });
-      await access(this.dataDir, constants.W_OK | constants.X_OK);
+      await makeFolder(this.dataDir);
+      await access(`${this.dataDir}/`, constants.W_OK | constants.X_OK);
       if (existsSync(this.path)) return await access(this.path, constants.W_OK | constants.X_OK);
     } catch (error) {
       const cause = /^\w+: ([^,]+)/.exec((error as Error).message)?.[1];
@@ -134,4 +134,13 @@ export class Cluster {
   #recentLog(): string {
     return readFileSync(this.logPath).toString('utf8', this.#logStart);
   }
+}
+
+/** Node's own recursive mkdir never returns where a parent exists but can have no children, as under /proc. */
+async function makeFolder(path: string): Promise<void> {
+  if (existsSync(path)) return;
+  await makeFolder(dirname(path));
+  await mkdir(path, 0o700).catch((error) => {
+    if (!existsSync(path)) throw error;
+  });
 }

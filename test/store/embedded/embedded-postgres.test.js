@@ -124,6 +124,7 @@ test('a folder that cannot be written, and a server that cannot start, get one l
   expect((await member({ uid: ORDINARY_USER })).said).toBe(
     `Cannot write to ${dataDir}: permission denied. Choose another folder with --data.`,
   );
+  for (dataDir of ['/proc/tidemark/data', MEMBER]) expect((await member()).said).toMatch(/^Cannot write to /);
   dataDir = join(parent, 'other');
   await (await member()).close();
   writeFileSync(inCluster('postgresql.auto.conf'), 'wal_level = minimal\n');

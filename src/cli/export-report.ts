@@ -3,7 +3,7 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { fileNameOf, FORMATS, type Format } from '../engine/exports/formats.js';
 import { questionOf, type Question } from '../engine/exports/question.js';
-import type { Report } from '../engine/exports/reports.js';
+import { REPORTS, type Report } from '../engine/exports/reports.js';
 import { formatMark, parseKnownAt } from '../engine/log/mark.js';
 import { readId } from '../engine/log/values.js';
 import { badInput, located } from '../engine/refusal.js';
@@ -35,6 +35,8 @@ interface Flags extends OrganisationFlags, ReplicaFlags {
 export async function exportReport(report: Report, flags: Flags): Promise<void> {
   const [from, to] = [parsed('--from', flags.from, parseMoment), parsed('--to', flags.to, parseMoment)];
   if ((from === undefined) !== (to === undefined)) throw badInput('A range needs both --from and --to.');
+  if (from === undefined && REPORTS[report].range === 'required')
+    throw badInput(`${report} needs --from and --to.`);
   const knownAt = parsed('--known-at', flags.knownAt, parseKnownAt);
   const wanted = {
     report,

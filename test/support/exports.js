@@ -34,3 +34,16 @@ export const exportedText = async (client, input) =>
 export const stockMove = (sku, quantity, at = '2026-03-01T10:00:00Z') => ({
   stockMove: { sku, quantity, at },
 });
+
+/** Keeps every run at its first chunk, and every download from its next, until `close()`. */
+export async function holdFiles(database) {
+  let release, ended;
+  await new Promise((held, failed) => {
+    const hold = async (sql) => {
+      await sql.query('LOCK TABLE export_chunks');
+      await new Promise((resolve) => held((release = resolve)));
+    };
+    ended = database.transaction(hold, { patienceMs: 60_000 }).catch(failed);
+  });
+  return { close: () => (release(), ended) };
+}

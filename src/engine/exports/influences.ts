@@ -1,6 +1,7 @@
 import { SUBJECTS, type Subject } from '../log/subjects.js';
 import { daysAround } from '../saturation/workload.js';
-import { DAY_MS, EARLIEST_MS, LATEST_MS, type Interval } from '../time/instant.js';
+import { LONGEST_OPEN_MS } from '../saturation/spans.js';
+import { EARLIEST_MS, LATEST_MS, type Interval } from '../time/instant.js';
 
 /** Events by their own key and time. A void that took effect has its target's. */
 export interface EventSelection {
@@ -42,7 +43,7 @@ export function saturationInfluences({ keys, interval, timeZone }: Coverage): In
     growing(elapsed) {
       const days = daysAround(interval!, timeZone);
       const [start, end] = [Math.max(elapsed.start, days.start), Math.min(elapsed.end, days.end)];
-      return start <= end ? { ...shoppers, interval: { start: start - DAY_MS, end } } : undefined;
+      return start <= end ? { ...shoppers, interval: { start: start - LONGEST_OPEN_MS, end } } : undefined;
     },
   };
 }

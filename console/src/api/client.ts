@@ -57,11 +57,9 @@ export async function download(path: string): Promise<void> {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Connects with the first subscription, and closes after the last. */
-export const socket = createClient({
-  url: `${location.origin.replace('http', 'ws')}/graphql`,
-  connectionParams: authorization,
-});
+/** Connects with its first subscription. Whoever opens one disposes of it, so none outlives its key. */
+export const openSocket = () =>
+  createClient({ url: `${location.origin.replace('http', 'ws')}/graphql`, connectionParams: authorization });
 
 async function send(path: string, init: RequestInit = {}): Promise<Response> {
   const { secret } = credentials.get();

@@ -10,6 +10,7 @@ export const credentials = createStore<{ secret: string | null; refusal?: string
 export function signIn(text: string): void {
   const secret = text.trim();
   if (!/^[ -~]+$/.test(secret)) return signOut('That is not an API key. Check that it was copied whole.');
+  if (secret !== credentials.get().secret) sessionStorage.clear();
   sessionStorage.setItem(STORED_AS, secret);
   credentials.set({ secret });
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { request, socket, type Operation, type Reply } from './client';
+import { openSocket, request, type Operation, type Reply } from './client';
 import { useLoad, type Load } from './use-load';
 
 export interface Answer<Data, Variables> extends Reply<Data> {
@@ -39,7 +39,8 @@ export function useSubscription<Data, Variables extends Record<string, unknown>>
   useEffect(() => {
     setState({});
     if (!variables) return;
-    return socket.subscribe<Data>(
+    const socket = openSocket();
+    const stop = socket.subscribe<Data>(
       { query, variables },
       {
         next: ({ data }) => setState(data ? { data } : { failed: true }),
@@ -47,6 +48,10 @@ export function useSubscription<Data, Variables extends Record<string, unknown>>
         complete: () => {},
       },
     );
+    return () => {
+      stop();
+      void socket.dispose();
+    };
   }, [query, JSON.stringify(variables)]);
   return state;
 }

@@ -7,8 +7,8 @@ import type { Tone } from '../ui/figures';
 export interface Series {
   readonly values: readonly (number | null)[];
   readonly tone: Tone;
-  /** An edge is drawn only as the limit of a band: the first two series, upper then lower. */
-  readonly shape: 'line' | 'step' | 'dashed step' | 'edge';
+  /** Edges come first, upper then lower, and bound a band. Bars stand on a scale of their own. */
+  readonly shape: 'line' | 'step' | 'dashed step' | 'edge' | 'bars';
   readonly filled?: boolean;
 }
 
@@ -24,7 +24,7 @@ export interface Plot {
 }
 
 /** The pixels round the plotting area. */
-export const MARGIN = { top: 10, right: 14, bottom: 28, left: 46 };
+export const MARGIN = { top: 10, right: 14, bottom: 26, left: 46 };
 
 const FONT = '11.5px Inter, system-ui, sans-serif';
 const WHOLE_STEPS = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat();
@@ -44,6 +44,7 @@ export function drawPlot(element: HTMLElement, plot: Plot): uPlot {
     cursor: { show: false },
     scales: {
       x: { range: [fromMs, toMs] },
+      bars: { range: (_, _min, max) => [0, max * 2] },
       y: { range: (_, min, max) => (shares ? [0, 1] : [Math.min(0, min * 1.1), Math.max(1, max * 1.1)]) },
     },
     axes: [
@@ -51,6 +52,7 @@ export function drawPlot(element: HTMLElement, plot: Plot): uPlot {
         ...axis,
         size: MARGIN.bottom,
         space: 72,
+        gap: 9,
         grid: { show: false },
         values: (_, ticks, _axis, _space, stepMs) => ticks.map((ms) => tickLabel(ms, stepMs)),
       },
@@ -58,6 +60,7 @@ export function drawPlot(element: HTMLElement, plot: Plot): uPlot {
         ...axis,
         size: MARGIN.left,
         space: 40,
+        gap: 8,
         grid: { stroke: colourOf('line'), width: 1 },
         incrs: shares ? [0.1, 0.25, 0.5] : WHOLE_STEPS,
         values: (_, ticks) => ticks.map((n) => (shares ? `${Math.round(n * 100)}%` : compact.format(n))),
@@ -71,6 +74,14 @@ export function drawPlot(element: HTMLElement, plot: Plot): uPlot {
 }
 
 function styleOf({ tone, shape, filled, values }: Series): uPlot.Series {
+  if (shape === 'bars')
+    return {
+      scale: 'bars',
+      fill: colourOf(tone, 0.2),
+      width: 0,
+      points: { show: false },
+      paths: uPlot.paths.bars!({ size: [0.62, 36], radius: 0.1 }),
+    };
   return {
     stroke: shape === 'edge' ? 'transparent' : colourOf(tone),
     fill: filled ? colourOf(tone, 0.09) : undefined,

@@ -1,8 +1,21 @@
 import { useEffect, useRef, useState, type PointerEvent } from 'react';
 import { percent, second, SECOND_MS } from '../format';
 import { useTheme } from '../shell/theme';
-import { Tip } from '../ui/tips';
+import { Tip, tip } from '../ui/tips';
 import { drawPlot, MARGIN, type Plot } from './plot';
+
+/** An instant that can be dragged or moved with the arrow keys, and places worth sending it to. */
+export interface Cursor {
+  readonly atMs: number;
+  readonly pins: readonly Pin[];
+  readonly onMove: (atMs: number) => void;
+}
+
+export interface Pin {
+  readonly atMs: number;
+  readonly lines: string[];
+  readonly onChoose: () => void;
+}
 
 interface Props {
   readonly label: string;
@@ -11,8 +24,7 @@ interface Props {
   readonly height: number;
   /** The tip for one of the plot's times. */
   readonly describe: (index: number) => string[];
-  /** An instant that can be dragged, or moved with the arrow keys. */
-  readonly cursor?: { atMs: number; onMove: (atMs: number) => void };
+  readonly cursor?: Cursor;
 }
 
 const KEY_STEPS = 360;
@@ -47,7 +59,7 @@ export function TimeChart({ label, plot, height, describe, cursor }: Props) {
     if (dragging) moveTo(ms);
     setHover(dragging ? undefined : { ms, x: clientX, y: top + 30 });
   };
-  const stepped = plot.series[0].shape !== 'line';
+  const stepped = plot.series.some(({ shape }) => shape === 'step');
   const reach = (nth: number) => (stepped || nth === 0 ? times[nth] : (times[nth - 1] + times[nth]) / 2);
   const index =
     hover &&
@@ -86,6 +98,11 @@ export function TimeChart({ label, plot, height, describe, cursor }: Props) {
             }}
           />
         )}
+      </div>
+      <div className="pins" style={MARGIN}>
+        {cursor?.pins.map(({ atMs, lines, onChoose }) => (
+          <button key={atMs} style={{ left: leftOf(atMs) }} onClick={onChoose} {...tip(...lines)} />
+        ))}
       </div>
       {hover && <Tip lines={describe(index!)} x={hover.x} y={hover.y} />}
     </div>

@@ -1,10 +1,15 @@
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { IconButton } from './icon';
 
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog(props: { title: string; onClose: () => void; children: ReactNode }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current!.showModal(), []);
+  useLayoutEffect(() => {
+    const element = dialog.current!;
+    element.showModal();
+    // Closing, unlike removing, gives the focus back to what opened it.
+    return () => element.close();
+  }, []);
   return (
     <dialog ref={dialog} aria-label={props.title} onClose={props.onClose}>
       <header>

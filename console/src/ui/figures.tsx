@@ -2,7 +2,7 @@ import type { CSSProperties, ReactNode } from 'react';
 import { percent } from '../format';
 
 /** A colour token. */
-export type Tone = 'accent' | 'amber' | 'violet' | 'good' | 'bad' | 'muted';
+export type Tone = 'accent' | 'accent-soft' | 'amber' | 'violet' | 'good' | 'bad' | 'muted';
 
 export const toned = (tone: Tone) => ({ '--tone': `var(--${tone})` }) as CSSProperties;
 
@@ -46,7 +46,7 @@ export const Meter = (props: { share: number | null; tone?: Tone; text?: string 
   </span>
 );
 
-export type Swatch = 'line' | 'dashed' | 'solid' | 'wash' | 'dot' | 'ring';
+export type Swatch = 'line' | 'dashed' | 'solid' | 'wash' | 'dot' | 'ring' | 'diamond';
 
 export const Legend = ({ items }: { items: (readonly [string, Tone, Swatch] | false)[] }) => (
   <ul className="legend" aria-label="Legend">

@@ -2,6 +2,7 @@ import { useId, useState, type KeyboardEvent } from 'react';
 import type { Subject } from '../api/discover';
 import { useQuery, type Document } from '../api/use-query';
 import { Field, type Control } from './fields';
+import { Icon } from './icon';
 
 const SHOWN = 12;
 
@@ -68,6 +69,7 @@ export function KeyPicker({ subject, label, value, onChange }: Control<string> &
           onKeyDown={onKeyDown}
         />
       </Field>
+      <Icon name="search" />
       {open && (
         <ul id={id} role="listbox" aria-label="Matches" onMouseDown={(event) => event.preventDefault()}>
           {keys.map((key, nth) => (

@@ -1,7 +1,7 @@
 import { useId, useState, type ReactNode } from 'react';
 import type { Query } from '../api/use-query';
 import { Icon } from './icon';
-import { Failure, Skeleton } from './notice';
+import { Alert, Failure, Skeleton } from './notice';
 import { QueryDialog } from './query-dialog';
 
 interface CardProps {
@@ -43,7 +43,7 @@ export function Panel<Data, Variables>(props: PanelProps<Data, Variables>) {
   const { query, also = [], actions, controls, height = 220, children, ...card } = props;
   const [showing, setShowing] = useState(false);
   const queries = [query, ...also].filter(({ operation }) => operation.variables);
-  const failed = queries.find(({ error }) => error);
+
   const buttons = (
     <>
       {actions}
@@ -56,13 +56,14 @@ export function Panel<Data, Variables>(props: PanelProps<Data, Variables>) {
   return (
     <Card {...card} actions={buttons} busy={queries.some(({ loading }) => loading)}>
       {controls}
-      {failed ? (
-        <Failure error={failed.error!} retry={failed.reload} />
+      {query.error ? (
+        <Failure error={query.error} retry={query.reload} />
       ) : query.value ? (
         children(query.value.data, query.value.variables)
       ) : (
         <Skeleton height={height} />
       )}
+      {!query.error && <Alert>{also.find(({ error }) => error)?.error?.message}</Alert>}
       {showing && <QueryDialog title={card.title} queries={queries} onClose={() => setShowing(false)} />}
     </Card>
   );

@@ -7,8 +7,9 @@ import { CATALOGUE, findStock, HISTORY, STOCK, WATCH } from '../inventory/querie
 import { findCases, PIVOT } from '../resolution/queries';
 import { findWork, ROSTER } from '../saturation/queries';
 
-export const WELCOME = `# Run a query with Ctrl-Enter, and complete a name with Ctrl-Space.
-# The book at the top left opens the schema's documentation.
+export const WELCOME = `# Ctrl-Enter runs a query.
+# Ctrl-Space completes a name.
+# The book on the left has the docs.
 {
   organisation {
     name

@@ -1,7 +1,9 @@
 import { GraphiQL, type GraphiQLProps } from 'graphiql';
 import 'graphiql/graphiql.css';
+import type { Client } from 'graphql-ws';
+import { useEffect, useMemo } from 'react';
 import { adjust, go, useAddress } from '../../address';
-import { post, socket, type Operation } from '../../api/client';
+import { openSocket, post, type Operation } from '../../api/client';
 import { useSession } from '../../api/session';
 import { useAction } from '../../api/use-query';
 import { useTheme } from '../../shell/theme';
@@ -10,20 +12,25 @@ import { Alert } from '../../ui/notice';
 import { EXAMPLES, WELCOME } from './examples';
 import './explorer.css';
 
-const fetcher: GraphiQLProps['fetcher'] = (operation, options) => {
-  const subscribes = options?.documentAST?.definitions.some(
-    (each) =>
-      'operation' in each &&
-      String(each.operation) === 'subscription' &&
-      (!operation.operationName || each.name?.value === operation.operationName),
-  );
-  return (subscribes ? socket.iterate(operation) : post(operation)) as ReturnType<GraphiQLProps['fetcher']>;
-};
+const fetcherOn =
+  (socket: Client): GraphiQLProps['fetcher'] =>
+  (operation, options) => {
+    const subscribes = options?.documentAST?.definitions.some(
+      (each) =>
+        'operation' in each &&
+        String(each.operation) === 'subscription' &&
+        (!operation.operationName || each.name?.value === operation.operationName),
+    );
+    return (subscribes ? socket.iterate(operation) : post(operation)) as ReturnType<GraphiQLProps['fetcher']>;
+  };
 
 export default function ExplorerView() {
   const address = useAddress();
   const { can } = useSession();
   const theme = useTheme();
+  const socket = useMemo(openSocket, []);
+  const fetcher = useMemo(() => fetcherOn(socket), [socket]);
+  useEffect(() => () => void socket.dispose(), [socket]);
   const opening = useAction();
   const open = ({ query, variables }: Operation) =>
     go({ query, variables: JSON.stringify(variables, null, 2) });

@@ -4,7 +4,9 @@ import { scopesFor } from '../../../../src/engine/exports/question';
 import { REPORT_NAMES, REPORTS } from '../../../../src/engine/exports/reports';
 import { go, linkTo, useAddress } from '../../address';
 import { ask } from '../../api/client';
+import type { Subject } from '../../api/discover';
 import { useSession } from '../../api/session';
+import { useLoad } from '../../api/use-load';
 import { useAction } from '../../api/use-query';
 import { dateOf, iso, words } from '../../format';
 import { Checkbox, labelled, Segments, Select, TextField } from '../../ui/fields';
@@ -12,6 +14,9 @@ import { Icon } from '../../ui/icon';
 import { Alert, Notice } from '../../ui/notice';
 import { Card } from '../../ui/panel';
 import { daysEnding, DaysField, daysIn, InstantField, rangeOf } from '../../ui/time-fields';
+import { findShipments } from '../geofence/queries';
+import { findCases } from '../resolution/queries';
+import { findWork } from '../saturation/queries';
 
 export const FORMAT_NAMES: Record<Format, string> = {
   CSV: 'CSV',
@@ -31,6 +36,8 @@ export function ExportForm({ onRequested }: { onRequested: () => void }) {
   const { run, busy, error } = useAction();
   const reports = REPORT_NAMES.filter((name) => scopesFor(name).every(can));
   const report = address.oneOf('report', reports) ?? reports.at(0);
+  const subject = report && REPORTS[report].subject;
+  const lastDay = useLoad(subject ?? null, () => lastDayOf(subject)).value ?? dateOf(openedMs);
   if (!report) {
     return (
       <Notice title="Your key cannot request a report" icon="key">
@@ -42,7 +49,7 @@ export function ExportForm({ onRequested }: { onRequested: () => void }) {
   const declared = REPORTS[report];
   const formats = FORMATS.filter((format) => format !== 'GEOJSON' || declared.geometry);
   const format = address.oneOf('format', formats) ?? 'CSV';
-  const days = daysIn(address, daysEnding(dateOf(openedMs), 30));
+  const days = daysIn(address, daysEnding(lastDay, 30));
   const ranged = declared.range === 'required' || (!!declared.range && address.text('ranged') === 'on');
   const atMs = declared.at && address.instant('at');
   const keys = address.text('keys');
@@ -112,4 +119,11 @@ export function ExportForm({ onRequested }: { onRequested: () => void }) {
       <Alert>{error?.message}</Alert>
     </Card>
   );
+}
+
+/** Where a report's data ends, so that the days first offered are not empty. */
+async function lastDayOf(subject?: Subject): Promise<string | undefined> {
+  if (subject === 'SHOPPER') return (await findWork())?.date;
+  if (subject === 'CASE') return (await findCases())?.lastDay;
+  if (subject === 'SHIPMENT') return (await findShipments())?.days.last;
 }

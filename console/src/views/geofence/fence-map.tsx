@@ -27,7 +27,7 @@ export default function FenceMap({ fence }: { fence: Fence }) {
       attributionControl: false,
       scrollWheelZoom: false,
       zoomAnimation: false,
-      zoomSnap: 0.25,
+      zoomSnap: 0.1,
       maxZoom: 20,
     });
     L.control.scale({ imperial: false }).addTo(created);
@@ -83,9 +83,10 @@ function layersOf(fence: Fence): L.Layer[] {
       return L.circleMarker(at(ping), { ...inert, radius: 2, stroke: false, fillColor, fillOpacity: 0.6 });
     }),
     fence.center && L.polyline([address, at(fence.center)], { ...dashes, weight: 1, dashArray: '2 4' }),
-    ...clusters.map(({ center, pings, used }) =>
+    ...clusters.map(({ center, pings, shipments, used }) =>
       L.circleMarker(at(center), { radius: 14, stroke: false, fillOpacity: 0 }).bindTooltip(
-        text(`A cluster of ${counted(pings, 'ping')}, ${used ? 'in the fence' : 'not used'}`),
+        text(used ? `${counted(pings, 'ping')} in the fence` : `Left out: ${counted(shipments, 'shipment')}`),
+        { permanent: !used && clusters.length <= 3, ...awayFrom(address, at(center)) },
       ),
     ),
     L.circleMarker(address, {
@@ -100,6 +101,9 @@ function layersOf(fence: Fence): L.Layer[] {
     }),
   ].filter((layer) => layer != null);
 }
+
+const awayFrom = (address: L.LatLng, point: L.LatLng): L.TooltipOptions =>
+  point.lng < address.lng ? { direction: 'left', offset: [-20, 0] } : { direction: 'right', offset: [20, 0] };
 
 function outlineOf(fence: Fence): L.GeoJSON | null {
   const at = positions(fence);

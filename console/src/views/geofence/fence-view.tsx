@@ -15,10 +15,13 @@ import { settingsIn, SettingsPanel } from './settings-panel';
 
 const FenceMap = lazy(() => import('./fence-map'));
 
-const WHY_NONE: Partial<Record<Fence['status'], string>> = {
-  TOO_FEW_SHIPMENTS: 'Too few shipments have stopped here to learn a fence',
-  TOO_FEW_PINGS: 'There are too few slow pings here to learn a fence',
-  NO_CLUSTER: 'The pings here form no usable cluster',
+const NOTES: Record<Fence['status'], string> = {
+  LEARNED: 'Learned from where its shipments stood still',
+  DRAWN: 'Drawn by a person, in place of a learned fence',
+  TOO_FEW_SHIPMENTS: 'Too few shipments have stopped here, so the circle is used',
+  TOO_FEW_PINGS: 'There are too few slow pings here, so the circle is used',
+  NO_CLUSTER: 'The pings form no usable cluster, so the circle is used',
+  UNKNOWN_LOCATION: 'A location event gives it an address',
 };
 
 export function FenceView() {
@@ -49,11 +52,7 @@ function OneFence({ location }: { location: string }) {
       <div className="columns narrow-last">
         <Panel
           title={fence?.name ?? location}
-          note={
-            fence && WHY_NONE[fence.status]
-              ? `${WHY_NONE[fence.status]}, so the circle is used`
-              : fence?.name && location
-          }
+          note={fence && NOTES[fence.status]}
           actions={fence && <Badge tone={fence.geometry ? 'good' : 'amber'}>{words(fence.status)}</Badge>}
           query={query}
           height={560}

@@ -1,7 +1,7 @@
 import type { MultiPolygon, Polygon } from 'geojson';
 import type { GeofenceSettings } from '../../../../src/engine/geofence/settings';
 import { ask, type Range } from '../../api/client';
-import { askEach, firstKeys } from '../../api/discover';
+import { askEach, firstKeys, highestKey } from '../../api/discover';
 import type { Document } from '../../api/use-query';
 import { dateOf } from '../../format';
 import { daysEnding, rangeOf, type Days } from '../../ui/time-fields';
@@ -17,7 +17,7 @@ export interface Evidence {
   readonly shipments: number;
   readonly pings: number;
   readonly noise: number;
-  readonly clusters: { pings: number; center: Point; used: boolean }[];
+  readonly clusters: { pings: number; shipments: number; center: Point; used: boolean }[];
   readonly sample?: (Point & { cluster: number | null })[];
 }
 
@@ -46,7 +46,7 @@ export const fenceQuery = (
     center { latitude longitude }
     evidence {
       shipments pings noise
-      clusters { pings used center { latitude longitude } }${withPings ? '\n      sample { latitude longitude cluster }' : ''}
+      clusters { pings shipments used center { latitude longitude } }${withPings ? '\n      sample { latitude longitude cluster }' : ''}
     }
   }
 }`;
@@ -113,40 +113,32 @@ export const SHIPMENT: Document<
 }`;
 
 const CANDIDATES = 6;
-const EVALUATED_DAYS = 7;
+const EVALUATED_DAYS = 14;
 
 /** Of the first few locations, the one whose address is furthest from its fence. */
-export async function findLocation(): Promise<string | null> {
-  const locations = await firstKeys('LOCATION', CANDIDATES);
-  if (locations.length === 0) return null;
-  const fences = await askEach<Fence>(
-    locations,
-    (key) => `geofence(location: ${key}) { offsetMeters }`,
-  ).catch(() => []);
-  const offsets = fences.map(({ offsetMeters }) => offsetMeters ?? -1);
-  return locations[offsets.indexOf(Math.max(...offsets))] ?? locations[0];
-}
+export const findLocation = () =>
+  highestKey('LOCATION', CANDIDATES, 'geofence(location: $key)', 'offsetMeters');
 
-/** This week if shipments began in it, or else the week of the latest arrival among a sample of them. */
+/** The last fortnight if shipments began in it, or else the one up to the latest arrival of a sample. */
 export async function findShipments(): Promise<{ days: Days; shipment: string } | null> {
   const ids = await firstKeys('SHIPMENT', 1000);
   if (ids.length === 0) return null;
-  const thisWeek = daysEnding(dateOf(Date.now()), EVALUATED_DAYS);
+  const recent = daysEnding(dateOf(Date.now()), EVALUATED_DAYS);
   const search = async () => {
     const { geofenceEvaluation } = await ask<{ geofenceEvaluation: Evaluation }>(
       'query ($range: Range!) { geofenceEvaluation(range: $range, circleMeters: []) { shipments } }',
-      { range: rangeOf(thisWeek) },
+      { range: rangeOf(recent) },
     );
-    if (geofenceEvaluation.shipments > 0) return thisWeek;
+    if (geofenceEvaluation.shipments > 0) return recent;
     const sample = ids.toReversed().filter((_, nth) => nth % Math.ceil(ids.length / CANDIDATES) === 0);
     const shipments = await askEach<{ stops: Stop[] } | null>(
       sample,
-      (key) => `shipment(id: ${key}) { stops { arrivedAt } }`,
+      'shipment(id: $key) { stops { arrivedAt } }',
     );
     const arrivals = shipments.flatMap(
       (each) => each?.stops.flatMap(({ arrivedAt }) => arrivedAt ?? []) ?? [],
     );
-    return arrivals.length > 0 ? daysEnding(dateOf(arrivals.sort().at(-1)!), EVALUATED_DAYS) : thisWeek;
+    return arrivals.length > 0 ? daysEnding(dateOf(arrivals.sort().at(-1)!), EVALUATED_DAYS) : recent;
   };
-  return { days: await search().catch(() => thisWeek), shipment: ids[0] };
+  return { days: await search().catch(() => recent), shipment: ids[0] };
 }

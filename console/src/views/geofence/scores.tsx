@@ -25,8 +25,9 @@ export function Scores({ days, question, linkOf }: Props) {
           <>
             <ScoreCards found={found} linkOf={linkOf} />
             <p className="note">
-              {counted(found.shipments, 'shipment')} with {counted(found.stops, 'stop')}, of which{' '}
-              {number(found.fencedStops)} had a fence. Elsewhere a circle stands in for it.
+              {counted(found.shipments, 'shipment')} with {counted(found.stops, 'stop')}.{' '}
+              {found.fencedStops < found.stops &&
+                `For ${number(found.stops - found.fencedStops)} there was no fence yet, so a circle stood in.`}
             </p>
           </>
         )
@@ -38,7 +39,7 @@ export function Scores({ days, question, linkOf }: Props) {
 function ScoreCards({ found, linkOf }: { found: Evaluation; linkOf: Props['linkOf'] }) {
   const scores = [found.learned, ...found.circles];
   const largest = greatest(scores, (score) => score.meanAreaSquareMeters ?? 0, 1);
-  const worst = greatest(scores, (score) => score.outOfOrderShipments, 1);
+
   return (
     <div className="scores">
       {scores.map((score, nth) => {
@@ -56,7 +57,7 @@ function ScoreCards({ found, linkOf }: { found: Evaluation; linkOf: Props['linkO
             <Facts
               facts={{
                 'Stops detected': <Meter tone={tone} share={stopRecall} text={percent(stopRecall, 1)} />,
-                'Out of order': <Meter tone={tone} share={wrong / worst} text={number(wrong)} />,
+                'Out of order': <Meter tone={tone} share={wrong / found.shipments} text={number(wrong)} />,
                 'Mean area': <Meter tone={tone} share={(size ?? 0) / largest} text={area(size)} />,
               }}
             />

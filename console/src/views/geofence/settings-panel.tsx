@@ -38,7 +38,7 @@ export function SettingsPanel({ inEffect, changed }: { inEffect?: GeofenceSettin
     </button>
   );
   return (
-    <Card title="Settings" note="Relearns as you drag; nothing is saved" actions={reset}>
+    <Card title="Settings" note="Try them; nothing is saved" actions={reset}>
       <div className="sliders">
         {NAMES.map((name) => {
           const [label, unit, min, max, step] = SLIDERS[name];

@@ -88,9 +88,11 @@ export interface StockEvent {
   >;
 }
 
-export const EVENTS: Document<{ events: Page<StockEvent> }, { sku: string; range: Range; after?: string }> =
-  `query StockEvents($sku: ID!, $range: Range, $after: String) {
-  events(subject: SKU, key: $sku, range: $range, first: 200, after: $after) {
+export const EVENTS: Document<
+  { events: Page<StockEvent> },
+  { sku: string; range: Range; first: number; after?: string }
+> = `query StockEvents($sku: ID!, $range: Range, $first: Int, $after: String) {
+  events(subject: SKU, key: $sku, range: $range, first: $first, after: $after) {
     nodes { id kind at recordedAt voided body }
     pageInfo { hasNextPage endCursor }
   }
@@ -126,7 +128,8 @@ export const CATALOGUE: Document<{ catalogue: Page<Entry> & { totalCount: number
   }
 }`;
 
-const CANDIDATES = 12;
+const CANDIDATES = 24;
+const SHOWN_DAYS = 30;
 
 /** A SKU worth looking at (the one given, if any) and, if it has been still for days, when it last moved. */
 export async function findStock(given?: string): Promise<{ sku: string; untilMs?: number } | null> {
@@ -136,19 +139,19 @@ export async function findStock(given?: string): Promise<{ sku: string; untilMs?
   const lastDay = await lastActiveDay(async (range, every) => {
     const histories = await askEach<Pick<History, 'buckets'>>(
       skus,
-      (key) =>
-        `inventoryHistory(sku: ${key}, range: $range, every: $every) { buckets { start open min max } }`,
+      'inventoryHistory(sku: $key, range: $range, every: $every) { buckets { start open min max } }',
       { range: ['Range!', range], every: ['Granularity', every] },
     );
     const moving = histories.map(({ buckets }) =>
       buckets.filter(({ open, min, max }, nth) => min !== max || open !== (buckets[nth - 1]?.open ?? open)),
     );
-    // A stock-out is what the chart is best at showing, so it counts for more than a busy day.
-    const scores = moving.map((buckets) => buckets.length + (buckets.some(({ min }) => min <= 0) ? 3 : 0));
+    // Running out is what the chart is best at showing, so it counts for more than a busy day.
+    const ranOut = (buckets: Bucket[]) => buckets.filter(({ open, min }) => open > 0 && min <= 0).length;
+    const scores = moving.map((buckets) => buckets.length + 3 * Math.min(3, ranOut(buckets)));
     const best = scores.indexOf(Math.max(...scores));
     sku = skus[best];
     return moving[best].map(({ start }) => start);
-  });
+  }, SHOWN_DAYS);
   const recent = lastDay > addDays(dateOf(Date.now()), -7);
   return { sku, untilMs: recent ? undefined : local(addDays(lastDay, 1)).toMillis() };
 }

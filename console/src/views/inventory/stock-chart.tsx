@@ -1,7 +1,7 @@
 import { useMemo, type ReactNode } from 'react';
 import type { Query } from '../../api/use-query';
 import type { Plot } from '../../charts/plot';
-import { TimeChart } from '../../charts/time-chart';
+import { TimeChart, type Cursor } from '../../charts/time-chart';
 import { duration, greatest, minute, NONE, number, percent, second, signed, sum } from '../../format';
 import { Legend, Stat, Stats } from '../../ui/figures';
 import { Notice } from '../../ui/notice';
@@ -13,7 +13,7 @@ interface Props {
   readonly history: Query<{ inventoryHistory: History }, HistoryVariables>;
   readonly stock: Query<{ inventory: Stock }>;
   readonly then: Query<KnownThen, HistoryVariables & { knownAt: string }>;
-  readonly cursor: { atMs: number; onMove: (atMs: number) => void };
+  readonly cursor: Cursor;
   /** The control for the instant whose knowledge is compared. */
   readonly knownAt: ReactNode;
 }
@@ -67,8 +67,9 @@ export function StockChart({ sku, history, stock, then, cursor, knownAt }: Props
               <Legend
                 items={[
                   ['Available', 'accent', 'line'],
-                  [`Low to high in each ${every.toLowerCase()}`, 'accent', 'wash'],
+                  [`Each ${every.toLowerCase()}’s range`, 'accent', 'wash'],
                   ['Out of stock', 'bad', 'wash'],
+                  cursor.pins.length > 0 && ['Recorded late', 'amber', 'diamond'],
                   compared && ['As known then', 'amber', 'dashed'],
                 ]}
               />
@@ -120,10 +121,12 @@ function plotOf(history: NonNullable<Props['history']['value']>, then: Props['th
     asked.range.from === range.from &&
     asked.range.to === range.to
   ) {
-    // The line stops where that knowledge ended, in the bucket that holds its instant.
+    // The line is drawn only where it departs from today's, and stops where that knowledge ended.
     const endMs = Date.parse(asked.knownAt);
-    const values = steps(then.data.inventoryHistory.buckets).map((value, nth) =>
-      nth === 0 || times[nth - 1] < endMs ? value : null,
+    const [known, actual] = [then.data.inventoryHistory.buckets, buckets].map(steps);
+    const differs = (nth: number) => times[nth] <= endMs && known[nth] !== actual[nth];
+    const values = known.map((value, nth) =>
+      differs(nth - 1) || differs(nth) || differs(nth + 1) ? value : null,
     );
     series.push({ shape: 'dashed step', tone: 'amber', values });
   }

@@ -1,10 +1,11 @@
 import { useSession } from '../../api/session';
 import { useQuery } from '../../api/use-query';
-import { duration, iso, local, MINUTE_MS, number, signed } from '../../format';
+import { duration, iso, local } from '../../format';
 import { Badge } from '../../ui/figures';
 import { NeedsScope, Notice } from '../../ui/notice';
 import { Card, Panel } from '../../ui/panel';
 import { Pager, Table, usePaging } from '../../ui/table';
+import { latenessMs, summaryOf } from './late-events';
 import { EVENTS, type StockEvent } from './queries';
 
 interface Props {
@@ -12,17 +13,18 @@ interface Props {
   readonly location?: string;
   readonly atMs: number;
   readonly knownAtMs: number;
-  readonly windowMs: number;
+  /** How far before the cursor to list. */
+  readonly before: { ms: number; name: string };
   readonly onPick: (atMs: number) => void;
 }
 
 const TITLE = 'The events behind it';
 
-export function StockEvents({ sku, location, atMs, knownAtMs, windowMs, onPick }: Props) {
+export function StockEvents({ sku, location, atMs, knownAtMs, before, onPick }: Props) {
   const allowed = useSession().can('EVENTS_READ');
-  const question = { sku, range: { from: iso(atMs - windowMs), to: iso(atMs + 1) } };
+  const question = { sku, range: { from: iso(atMs - before.ms), to: iso(atMs + 1) } };
   const paging = usePaging(question);
-  const events = useQuery(EVENTS, allowed ? { ...question, after: paging.after } : null);
+  const events = useQuery(EVENTS, allowed ? { ...question, first: 200, after: paging.after } : null);
   if (!allowed) {
     return (
       <Card title={TITLE}>
@@ -30,7 +32,7 @@ export function StockEvents({ sku, location, atMs, knownAtMs, windowMs, onPick }
       </Card>
     );
   }
-  const note = `The ${duration(windowMs)} up to the cursor${location ? ', at every location' : ''}`;
+  const note = `The ${before.name} up to the cursor${location ? ', at every location' : ''}`;
   return (
     <Panel title={TITLE} note={note} query={events}>
       {({ events: page }) =>
@@ -69,22 +71,12 @@ export function StockEvents({ sku, location, atMs, knownAtMs, windowMs, onPick }
 }
 
 function Lateness({ event, knownAtMs }: { event: StockEvent; knownAtMs: number }) {
-  const recordedMs = Date.parse(event.recordedAt);
-  const lateMs = recordedMs - Date.parse(event.at);
-  if (lateMs < MINUTE_MS) return <span className="note">On time</span>;
-  const unknown = recordedMs > knownAtMs;
+  const lateMs = latenessMs(event);
+  if (lateMs === 0) return <span className="note">On time</span>;
+  const unknown = Date.parse(event.recordedAt) > knownAtMs;
   return (
     <Badge tone={unknown ? 'amber' : 'muted'}>
       {duration(lateMs)} late{unknown && ', not known then'}
     </Badge>
   );
-}
-
-function summaryOf({ kind, body }: StockEvent): string {
-  const { quantity, from, to, state, item, event, reason } = body;
-  if (kind === 'void') return `Voided ${event}${reason ? `: ${reason}` : ''}`;
-  if (kind === 'itemMove') return `${item} → ${state}`;
-  if (kind === 'stockCount') return `Counted ${number(quantity)} ${state}`;
-  if (from && to) return `${number(quantity)} ${from} → ${to}`;
-  return `${signed(to ? quantity : -quantity)} ${to ?? from}`;
 }

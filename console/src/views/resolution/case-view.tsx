@@ -1,5 +1,5 @@
 import { go, useAddress } from '../../address';
-import { firstKeys } from '../../api/discover';
+
 import { useSession } from '../../api/session';
 import { useQuery } from '../../api/use-query';
 import { duration, number, second, seconds, words } from '../../format';
@@ -9,12 +9,12 @@ import { NeedsScope, Notice } from '../../ui/notice';
 import { Opening } from '../../ui/opening';
 import { Card, Panel } from '../../ui/panel';
 import { Status } from './case-list';
-import { caseQuery, NO_CASES, type Case, type Message } from './queries';
+import { caseQuery, findCase, NO_CASES, type Case, type Message } from './queries';
 
 export function CaseView() {
   const id = useAddress().text('id');
   return (
-    <Opening find={async () => (await firstKeys('CASE')).at(0) ?? null} lacking={NO_CASES}>
+    <Opening find={async () => id ?? findCase()} lacking={NO_CASES}>
       {(first) => <OneCase id={id ?? first} />}
     </Opening>
   );

@@ -29,7 +29,7 @@ export function Durations({ question }: { question: Question }) {
                     <b>{number(bin.cases)}</b>
                   </span>
                 </div>
-                {bin.toSeconds === null ? 'Longer' : `< ${seconds(bin.toSeconds)}`}
+                <p>{bin.toSeconds !== null && seconds(bin.toSeconds)}</p>
               </div>
             ))}
           </div>

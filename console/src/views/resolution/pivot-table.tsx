@@ -82,7 +82,10 @@ const measureColumn = ({ title, of, show, tone }: Measure): Column<Group[]> => (
 });
 
 function crossColumns(groups: Group[], across: string, at: number, { of, show }: Measure): Column<Group[]>[] {
-  const most = greatest(groups, (group) => of(group) ?? 0) || 1;
+  const most = greatest(groups, (group) => of(group) ?? 0);
+  const least = groups.reduce((low, group) => Math.min(low, of(group) ?? low), most);
+  // From the table's least value to its greatest, and never so dark that a figure is hard to read.
+  const shadeOf = (group: Group) => (0.6 * ((of(group) ?? least) - least)) / (most - least || 1);
   const values = [...new Set(groups.map(({ key }) => key[at]))];
   values.sort((a, b) => (a === null ? 1 : b === null ? -1 : a.localeCompare(b)));
   return values.map((value) => ({
@@ -92,7 +95,7 @@ function crossColumns(groups: Group[], across: string, at: number, { of, show }:
       const group = row.find(({ key }) => key[at] === value);
       if (!group) return <span className="note">{NONE}</span>;
       return (
-        <span {...heat((of(group) ?? 0) / most)} {...tip(show(of(group)), counted(group.cases, 'case'))}>
+        <span {...heat(shadeOf(group))} {...tip(show(of(group)), counted(group.cases, 'case'))}>
           {show(of(group))}
         </span>
       );

@@ -1,5 +1,5 @@
 import { ask, type Page, type Range } from '../../api/client';
-import { firstKeys, lastActiveDay } from '../../api/discover';
+import { firstKeys, highestKey, lastActiveDay } from '../../api/discover';
 import type { Document } from '../../api/use-query';
 
 export interface Filter {
@@ -128,5 +128,8 @@ export async function findCases(): Promise<{ lastDay: string } | null> {
   });
   return { lastDay };
 }
+
+/** The case that changed hands most has the most to show. */
+export const findCase = () => highestKey('CASE', 40, 'case(id: $key)', 'transfers');
 
 export const NO_CASES = { noun: 'support cases', kind: 'message' };

@@ -37,14 +37,14 @@ function Report({ lastDay }: { lastDay: string }) {
         <DaysField value={days} />
         <TextField
           type="number"
-          label="Transfers still one-time"
+          label="Most transfers for one-time"
           placeholder="1"
           value={address.text('transfers')}
           onChange={(transfers) => go({ transfers })}
         />
         <TextField
           type="number"
-          label="Resolved if silent (min)"
+          label="Resolved after silent minutes"
           placeholder="Never"
           value={address.text('silence')}
           onChange={(silence) => go({ silence })}

@@ -1,8 +1,9 @@
+import { Duration } from 'luxon';
 import { useMemo } from 'react';
 import { useQuery } from '../../api/use-query';
 import type { Plot } from '../../charts/plot';
 import { TimeChart } from '../../charts/time-chart';
-import { counted, day, local, minute, number, percent, seconds } from '../../format';
+import { counted, day, greatest, local, minute, number, percent, seconds } from '../../format';
 import { Legend, Stat, Stats } from '../../ui/figures';
 import { Notice } from '../../ui/notice';
 import { Panel } from '../../ui/panel';
@@ -62,15 +63,14 @@ function Chart({
 }) {
   const plot = useMemo((): Plot => {
     const times = groups.map(({ key }) => local(key[0]!).toMillis());
-    const lastMs = local(range.to)
-      .minus(every === 'HOUR' ? { hours: 1 } : { days: 1 })
-      .toMillis();
+    const halfMs = Duration.fromObject({ [every.toLowerCase()]: 0.5 }).toMillis();
     return {
-      fromMs: Math.min(times[0], local(range.from).toMillis()),
-      toMs: lastMs,
+      fromMs: Math.min(times[0], local(range.from).toMillis()) - halfMs,
+      toMs: Math.max(times.at(-1)! + halfMs, local(range.to).toMillis() - halfMs),
       times,
       shares: true,
       series: [
+        { shape: 'bars', tone: 'muted', values: groups.map(({ cases }) => cases) },
         { shape: 'line', tone: 'accent', values: groups.map(({ rate }) => rate) },
         { shape: 'line', tone: 'violet', values: groups.map(({ oneTimeRate }) => oneTimeRate) },
       ],
@@ -84,11 +84,12 @@ function Chart({
   ];
   return (
     <>
-      <TimeChart label="Resolution rate over time" plot={plot} height={210} describe={describe} />
+      <TimeChart label="Resolution rate over time" plot={plot} height={230} describe={describe} />
       <Legend
         items={[
           ['Resolved', 'accent', 'line'],
           ['Resolved one-time', 'violet', 'line'],
+          [`Cases (the tallest bar is ${number(greatest(groups, ({ cases }) => cases))})`, 'muted', 'wash'],
         ]}
       />
     </>

@@ -85,8 +85,8 @@ export function DayChart({ worked: { hours, orders, shifts } }: { worked: Shoppe
       <Legend
         items={[
           ['Shift', 'muted', 'wash'],
-          ['Worked, with overlaps counted once', 'accent', 'solid'],
-          ['Of which batched', 'violet', 'solid'],
+          ['Worked, with overlaps counted once', 'accent-soft', 'solid'],
+          ['Of which batched', 'accent', 'solid'],
           orders.some(({ end }) => !end) && ['No end yet', 'amber', 'solid'],
         ]}
       />

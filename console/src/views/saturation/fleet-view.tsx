@@ -106,7 +106,7 @@ function HeatMap({ buckets, role, most }: { buckets: FleetBucket[]; role?: strin
       `${counted(shoppersWorking, 'shopper')} working${held.length > 2 ? ' at most' : ''}`,
     ];
     return (
-      <td key={key} {...heat(most ? shoppersWorking / most : (saturation ?? 1))} {...tip(...lines)}>
+      <td key={key} {...heat(most ? shoppersWorking / most : (saturation ?? 0))} {...tip(...lines)}>
         {most ? number(shoppersWorking) : number(saturation && saturation * 100)}
       </td>
     );

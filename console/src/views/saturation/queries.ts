@@ -44,7 +44,7 @@ export const SHOPPER_DAY: Document<
   }
 }`;
 
-export type Roster = Page<Pick<ShopperDay, 'shopper' | 'saturation' | 'batchedMinutes'>> & {
+export type Roster = Page<Pick<ShopperDay, 'shopper' | 'saturation' | 'batchedMinutes' | 'availableFrom'>> & {
   totalCount: number;
 };
 
@@ -52,7 +52,7 @@ export const ROSTER: Document<{ saturations: Roster }, { date: string; role?: st
   `query Roster($date: LocalDate!, $role: String, $after: String) {
   saturations(date: $date, role: $role, first: 50, after: $after) {
     totalCount
-    nodes { shopper saturation batchedMinutes }
+    nodes { shopper saturation batchedMinutes availableFrom }
     pageInfo { hasNextPage endCursor }
   }
 }`;

@@ -1,6 +1,6 @@
 import { go, linkTo, useAddress } from '../../address';
 import { useQuery } from '../../api/use-query';
-import { counted, day, greatest, percent, workTime } from '../../format';
+import { counted, day, percent, workTime } from '../../format';
 import { TextField } from '../../ui/fields';
 import { Badge, Meter, Stat, Stats } from '../../ui/figures';
 import { KeyPicker } from '../../ui/key-picker';
@@ -110,7 +110,7 @@ function Day({ worked }: { worked: ShopperDay }) {
         <Stat
           label="Available"
           value={workTime(worked.availableMinutes)}
-          note={worked.availableFrom === 'SHIFTS' ? 'From shifts' : 'No shift, so hours with work'}
+          note={worked.availableFrom === 'SHIFTS' ? 'From shifts' : 'The hours with work'}
         />
       </Stats>
       <DayChart worked={worked} />
@@ -118,8 +118,10 @@ function Day({ worked }: { worked: ShopperDay }) {
   );
 }
 
-/** Whoever juggled most orders has the most to show. */
+/** Whoever had a shift and juggled most orders has the most to show. */
 function busiest(working: Roster['nodes'] = []): string | undefined {
-  const most = greatest(working, ({ batchedMinutes }) => batchedMinutes);
-  return working.find(({ batchedMinutes }) => batchedMinutes === most)?.shopper;
+  const onShift = working.filter(({ availableFrom }) => availableFrom === 'SHIFTS');
+  return (onShift.length > 0 ? onShift : working)
+    .toSorted((a, b) => b.batchedMinutes - a.batchedMinutes)
+    .at(0)?.shopper;
 }

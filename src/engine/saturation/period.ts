@@ -2,7 +2,7 @@ import { bucketEnd, clockHourAt, type Granularity } from '../time/buckets.js';
 import { localDateAt, type LocalDate } from '../time/calendar.js';
 import { MINUTE_MS, type Interval } from '../time/instant.js';
 import { lengthWithin, union, widened, type Cover } from './cover.js';
-import { selectSpans, someOpenSpan, visitSpans } from './spans.js';
+import { countSpans, hasOpenSpan, overlapsOf, selectSpans } from './selection.js';
 import type { Timesheet } from './timesheet.js';
 import {
   daysAround,
@@ -42,6 +42,7 @@ export interface Extent {
 /** One shopper's figures for a day or any other interval. Each is worked out only when it is read. */
 export class Period {
   private found?: Workload;
+  private overlaps?: Cover;
 
   constructor(
     readonly timesheet: Timesheet,
@@ -54,7 +55,7 @@ export class Period {
   }
 
   get batchedMinutes(): number {
-    return this.lengthOf(this.workload.batched) / MINUTE_MS;
+    return this.lengthOf(this.batched) / MINUTE_MS;
   }
 
   get availableMinutes(): number {
@@ -71,7 +72,7 @@ export class Period {
 
   /** True when an order with no end touches the period, even one that has stopped growing. */
   get provisional(): boolean {
-    return someOpenSpan(this.timesheet.orders, ordersIn(this.extent.interval, this.terms));
+    return hasOpenSpan(this.timesheet.orders, ordersIn(this.extent.interval, this.terms));
   }
 
   /** True when there is any work or shift. */
@@ -80,9 +81,7 @@ export class Period {
   }
 
   get orderCount(): number {
-    let count = 0;
-    visitSpans(this.timesheet.orders, ordersIn(this.extent.interval, this.terms), () => count++);
-    return count;
+    return countSpans(this.timesheet.orders, ordersIn(this.extent.interval, this.terms));
   }
 
   /** The orders that touch the period, with their own start and end. */
@@ -99,7 +98,7 @@ export class Period {
 
   /** The local clock hours with any work or shift. */
   get hours(): WorkHour[] {
-    const { worked, batched, shifts } = this.workload;
+    const { worked, shifts } = this.workload;
     const { zone } = this.terms;
     const hours: WorkHour[] = [];
     for (const { start, end } of bucketsTouching(union(worked, shifts), this.extent.interval, 'HOUR', zone)) {
@@ -109,7 +108,7 @@ export class Period {
         start,
         end,
         workedMinutes: workedMs / MINUTE_MS,
-        batchedMinutes: lengthWithin(batched, start, end) / MINUTE_MS,
+        batchedMinutes: lengthWithin(this.batched, start, end) / MINUTE_MS,
         shiftMinutes: lengthWithin(shifts, start, end) / MINUTE_MS,
         saturation: workedMs / (end - start),
       });
@@ -128,6 +127,10 @@ export class Period {
 
   private get workload(): Workload {
     return (this.found ??= workloadOf(this.timesheet, this.extent.days, this.terms));
+  }
+
+  private get batched(): Cover {
+    return (this.overlaps ??= overlapsOf(this.timesheet.orders, ordersIn(this.extent.days, this.terms)));
   }
 
   private lengthOf(cover: Cover): number {

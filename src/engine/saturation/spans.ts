@@ -27,16 +27,10 @@ export interface Block {
   readonly to: number;
   /** Each id between two NULs, which no id holds. One string is cheap to load and to search. */
   readonly ids: string;
+  /** When its first span starts. */
+  readonly startMs: number;
   /** No span of the block runs past this. */
   readonly reachMs: number;
-}
-
-/** Which spans to visit, and the clock that open orders run to. */
-export interface Selection {
-  readonly window: Interval;
-  /** Left out, every role. */
-  readonly roles?: readonly (string | null)[];
-  readonly clockMs: number;
 }
 
 export const BLOCK_ROWS = 64;
@@ -44,48 +38,6 @@ export const LONGEST_OPEN_MS = 12 * HOUR_MS;
 
 /** Up to this many ids, searching a block's text for each is quicker than splitting it. */
 const FEW_IDS = 12;
-
-/** Visits, in order, the spans that overlap the window, and those of no length that lie in it. */
-export function visitSpans(
-  spans: Spans,
-  { window, roles, clockMs }: Selection,
-  visit: (start: number, end: number, block: Block, row: number) => void,
-): void {
-  const { start: windowStart, end: windowEnd } = window;
-  if (windowStart === windowEnd) return;
-  for (const block of spans) {
-    if (block.reachMs < windowStart) continue;
-    const { starts, ends, roleCodes, roles: named } = block.columns;
-    for (let row = block.from; row < block.to; row++) {
-      const start = starts[row];
-      if (start >= windowEnd) return;
-      let end = ends[row];
-      if (end === Infinity) end = Math.max(start, Math.min(clockMs, reachOf(start, end)));
-      if (end <= windowStart && start < windowStart) continue;
-      if (!roles || roles.includes(named[roleCodes[row]])) visit(start, end, block, row);
-    }
-  }
-}
-
-/** The selected spans as they were recorded. */
-export function selectSpans(spans: Spans, selection: Selection): Span[] {
-  const selected: Span[] = [];
-  let opened: Block | undefined;
-  let ids: string[];
-  visitSpans(spans, selection, (_start, _end, block, row) => {
-    if (block !== opened) ids = idsOf((opened = block));
-    selected.push(spanAt(block, row, ids));
-  });
-  return selected;
-}
-
-export function someOpenSpan(spans: Spans, selection: Selection): boolean {
-  let found = false;
-  visitSpans(spans, selection, (_start, _end, block, row) => {
-    found ||= block.columns.ends[row] === Infinity;
-  });
-  return found;
-}
 
 export function withSpans(spans: Spans, added: readonly Span[]): Spans {
   if (added.length === 0) return spans;
@@ -138,7 +90,7 @@ export function blockOf(columns: Columns, from: number, to: number, ids: string)
   const { starts, ends } = columns;
   let reachMs = -Infinity;
   for (let row = from; row < to; row++) reachMs = Math.max(reachMs, reachOf(starts[row], ends[row]));
-  return { columns, from, to, ids, reachMs };
+  return { columns, from, to, ids, startMs: starts[from], reachMs };
 }
 
 /** The furthest that a span can run, whatever the clock. */
@@ -159,17 +111,15 @@ function blocksOf(sorted: readonly Span[]): Block[] {
   });
 }
 
-const idsOf = (block: Block) => block.ids.slice(1, -1).split('\0');
+export const idsOf = (block: Block) => block.ids.slice(1, -1).split('\0');
 
-function spanAt({ columns, from }: Block, row: number, ids: readonly string[]): Span {
+export function spanAt({ columns, from }: Block, row: number, ids: readonly string[]): Span {
   const role = columns.roles[columns.roleCodes[row]];
   return { id: ids[row - from], start: columns.starts[row], end: columns.ends[row], role };
 }
 
-function precedes(span: Span, block: Block): boolean {
-  const firstStart = block.columns.starts[block.from];
-  return span.start === firstStart ? compareSpans(span, spansOf(block)[0]) < 0 : span.start < firstStart;
-}
+const precedes = (span: Span, block: Block) =>
+  span.start === block.startMs ? compareSpans(span, spansOf(block)[0]) < 0 : span.start < block.startMs;
 
 /** A total order, so that equal sets of spans lie in equal order however they arrived. */
 const compareSpans = (a: Span, b: Span) =>

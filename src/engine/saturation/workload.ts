@@ -1,7 +1,7 @@
 import { bucketEnd, bucketStart } from '../time/buckets.js';
 import type { Interval } from '../time/instant.js';
-import { extend, union, widened, without, type Cover } from './cover.js';
-import { visitSpans, type Selection } from './spans.js';
+import { union, widened, without, type Cover } from './cover.js';
+import { coverOf, type Selection } from './selection.js';
 import type { Timesheet } from './timesheet.js';
 
 /** What a question about saturation takes as given. */
@@ -16,8 +16,6 @@ export interface Terms {
 /** How one shopper spent some whole local days. */
 export interface Workload {
   readonly worked: Cover;
-  /** Covered by two or more orders. */
-  readonly batched: Cover;
   readonly shifts: Cover;
   /** Each day's shifts, or on a day with none, the clock hours with any work. */
   readonly available: Cover;
@@ -28,21 +26,10 @@ export interface Workload {
  * end at the start of a local day. Nothing here goes hour by hour, so a span of years costs no more than another.
  */
 export function workloadOf(timesheet: Timesheet, days: Interval, terms: Terms): Workload {
-  const { start: first, end: last } = days;
-  const worked: number[] = [];
-  const batched: number[] = [];
-  visitSpans(timesheet.orders, ordersIn(days, terms), (from, to) => {
-    const start = Math.max(from, first);
-    const end = Math.min(to, last);
-    if (worked.length > 0) extend(batched, start, Math.min(end, worked[worked.length - 1]));
-    extend(worked, start, end);
-  });
-  const shifts: number[] = [];
-  visitSpans(timesheet.shifts, shiftsIn(days, terms), (from, to) =>
-    extend(shifts, Math.max(from, first), Math.min(to, last)),
-  );
+  const worked = coverOf(timesheet.orders, ordersIn(days, terms));
+  const shifts = coverOf(timesheet.shifts, shiftsIn(days, terms));
   const unscheduled = without(worked, widened(shifts, 'DAY', terms.zone));
-  return { worked, batched, shifts, available: union(shifts, widened(unscheduled, 'HOUR', terms.zone)) };
+  return { worked, shifts, available: union(shifts, widened(unscheduled, 'HOUR', terms.zone)) };
 }
 
 /** The local days that an interval touches. Available time is found day by day, and only then clipped. */

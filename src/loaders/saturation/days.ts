@@ -40,24 +40,35 @@ export function shopperDay(view: View, shopper: string, question: DayQuestion): 
   return after(timesheet, (loaded) => new ShopperDay(view, shopper, loaded, day));
 }
 
-/**
- * The day of each shopper listed, or with no list, of each who has work or a shift that day. `expected` is
- * how many the reader is likely to take, if not all.
- */
-export async function* shopperDays(
+/** The first days of a list: of each shopper named, or with none named, of each with work or a shift that day. */
+export async function firstShopperDays(
   view: View,
   question: DayQuestion & Roster,
-  expected?: number,
-): AsyncGenerator<ShopperDay[]> {
+  limit: number,
+): Promise<ShopperDay[]> {
   const day = dayAsked(view, question);
-  const runs = expected
-    ? shopperRuns(view, question, day.days, expected)
-    : everyShopperRun(view, question, day.days);
-  for await (const run of runs) {
-    const days = run.map(({ shopper, timesheet }) => new ShopperDay(view, shopper, timesheet, day));
-    yield question.shoppers ? days : days.filter(({ active }) => active);
+  const days: ShopperDay[] = [];
+  // Some shoppers have the day off, so the first read of keys takes more than a page.
+  for await (const run of shopperRuns(view, question, day.days, 2 * limit)) {
+    for (const { shopper, timesheet } of run) {
+      const each = new ShopperDay(view, shopper, timesheet, day);
+      if (isListed(each, question) && days.push(each) === limit) return days;
+    }
   }
+  return days;
 }
+
+/** The length of the whole of that list. */
+export async function countShopperDays(view: View, question: DayQuestion & Roster): Promise<number> {
+  const day = dayAsked(view, question);
+  let count = 0;
+  for await (const run of everyShopperRun(view, { ...question, after: undefined }, day.days)) {
+    for (const { timesheet } of run) if (isListed(new Period(timesheet, day, day), question)) count++;
+  }
+  return count;
+}
+
+const isListed = (day: Period, { shoppers }: Roster) => shoppers !== undefined || day.active;
 
 function dayAsked(view: View, { date, role, timeZone: zone = view.settings.timeZone }: DayQuestion): Day {
   const interval = dayOf(date, zone);

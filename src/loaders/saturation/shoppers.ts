@@ -27,7 +27,7 @@ export async function* shopperRuns(
   view: View,
   roster: Roster,
   days: Interval,
-  firstRun?: number,
+  firstRun: number,
 ): AsyncGenerator<Shopper[]> {
   const load = runLoader(view, roster, days);
   for await (const keys of keyRuns(view, roster, firstRun)) yield await load(keys);

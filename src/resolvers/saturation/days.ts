@@ -1,11 +1,16 @@
 import { Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 import { after } from '../../engine/maybe-async.js';
-import { shopperDay, shopperDays, type ShopperDay } from '../../loaders/saturation/days.js';
+import {
+  countShopperDays,
+  firstShopperDays,
+  shopperDay,
+  type ShopperDay,
+} from '../../loaders/saturation/days.js';
 import type { View } from '../../loaders/view.js';
 import { SaturationArgs, SaturationsArgs } from '../../schema/saturation/arguments.js';
 import { Saturation, SaturationPage } from '../../schema/saturation/day.js';
 import { viewAt, type Context } from '../context.js';
-import { countRows, gather, pageOf, pageStart } from '../paging.js';
+import { pageOf, pageStart } from '../paging.js';
 import { SCAN_COST } from '../prices.js';
 import { Terms } from '../terms.js';
 
@@ -37,13 +42,13 @@ export class DaysResolver {
   })
   async saturations(@Args(() => SaturationsArgs) args: SaturationsArgs, @Ctx() context: Context) {
     const { view, after } = await pageStart(context, args);
-    const days = await gather(shopperDays(view, { ...args, after }, args.first + 1), args.first);
+    const days = await firstShopperDays(view, { ...args, after }, args.first + 1);
     return { view, args, ...pageOf(view, days, args.first, ({ shopper }) => shopper) };
   }
 
   /** The page's price covers one count, so aliases of this field share it. */
   @FieldResolver()
   totalCount(@Root() page: { view: View; args: SaturationsArgs; count?: Promise<number> }) {
-    return (page.count ??= countRows(shopperDays(page.view, { ...page.args, after: undefined })));
+    return (page.count ??= countShopperDays(page.view, page.args));
   }
 }

@@ -4,6 +4,7 @@ import type { Database } from '../store/database.js';
 export interface DatabaseFlags {
   databaseUrl?: string;
   data: string;
+  poolSize?: number;
 }
 
 export interface OrganisationFlags extends DatabaseFlags {
@@ -41,7 +42,11 @@ export async function withDatabase<T>(
   work: (database: Database) => Promise<T>,
 ): Promise<T> {
   const { openDatabase } = await import('../store/open-database.js');
-  const database = await openDatabase({ databaseUrl: flags.databaseUrl, dataDir: flags.data });
+  const database = await openDatabase({
+    databaseUrl: flags.databaseUrl,
+    dataDir: flags.data,
+    poolSize: flags.poolSize,
+  });
   try {
     return await work(database);
   } finally {

@@ -51,8 +51,17 @@ export const inventoryDemo: DemoSource = (random, nowMs) => {
     ['material', 'leather'],
   ]);
   for (let serial = 1; serial <= 12; serial++) lend(random, emit, `LB-${1000 + serial}`, startMs, nowMs);
+  lateDelivery(emit);
   return events;
 };
+
+/** The one story with fixed dates, which the README asks about: a morning's delivery booked in the evening. */
+function lateDelivery(emit: Emit) {
+  const shelf = { sku: 'COAT-CAMEL-M', location: WAREHOUSES[0] };
+  const [nightMs, morningMs] = ['2026-03-01T22:00:00Z', '2026-03-02T08:00:00Z'].map(Date.parse);
+  emit(nightMs, { stockCount: { ...shelf, at: nightMs, quantity: 0 } });
+  emit(morningMs, { stockMove: { ...shelf, at: morningMs, quantity: 42 } }, 10 * HOUR_MS);
+}
 
 /** Sales, returns and damage, restocking some days after a shelf runs low, and a weekly count. */
 function trade(

@@ -6,7 +6,9 @@ import { populateDemo } from './populate.js';
 
 const KEY_NAME = 'tidemark demo';
 
-export const SAMPLE_QUERY = `{ inventory(sku: "SHIRT-NAVY-M") { at available locations { location available } } }`;
+const coat = (when: string) =>
+  `inventory(sku: "COAT-CAMEL-M", ${when}: "2026-03-02T10:00:00Z") { available }`;
+export const SAMPLE_QUERY = `{ really: ${coat('at')} seenThen: ${coat('knownAt')} }`;
 
 /** Makes the demo's organisation, or takes up the one that an earlier demo made, and gives a new admin secret. */
 export async function openDemo(

@@ -19,7 +19,7 @@ test("the demo prints a curl line that works, keeps off the user's database, and
       demo.ended.then(({ stderr }) => reject(new Error(stderr)));
     });
     const answer = JSON.parse(execSync(`${/curl .*/.exec(demo.output.stdout)[0]} --silent --noproxy '*'`));
-    expect(answer.data.inventory.locations.length).toBeGreaterThan(0);
+    expect(answer.data).toEqual({ really: { available: 42 }, seenThen: { available: 0 } });
     expect(demo.output.stdout).toMatch(/http:\/\/127\.0\.0\.1:\d+\/#key=tm_/);
   } finally {
     demo.child.kill('SIGINT');

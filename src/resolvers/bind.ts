@@ -11,6 +11,13 @@ type Field = GraphQLField<unknown, Context, Arguments>;
 type Resolve = GraphQLFieldResolver<unknown, Context, Arguments>;
 type Declared = ReturnType<typeof getMetadataStorage>['queries' | 'fieldResolvers'][number];
 
+/** type-graphql has no way to declare these. */
+const ROOT_DESCRIPTIONS: Record<string, string> = {
+  Query: 'Questions about the log. All the fields of one request see the same mark and the same clock.',
+  Mutation: 'Changes, made in the order written.',
+  Subscription: 'Streams, over a WebSocket with the graphql-ws protocol.',
+};
+
 /**
  * Connects each field straight to its resolver method, behind its terms and the argument checks.
  *
@@ -36,6 +43,7 @@ export function bindResolvers(schema: GraphQLSchema): void {
     Mutation: mutations,
     Subscription: subscriptions,
   })) {
+    schema.getType(type)!.description = ROOT_DESCRIPTIONS[type];
     for (const declared of declarations) {
       const field = fieldOf(type, declared);
       if (!field) continue;

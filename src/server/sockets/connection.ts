@@ -93,7 +93,7 @@ export class Connection {
     const startMs = performance.now();
     const variables = payload.variables ?? undefined;
     try {
-      const { subscriptions = 1000 }: Record<string, number> = gateway.limits;
+      const { subscriptions } = gateway.limits;
       if (underWay > subscriptions)
         throw overLimit('This socket has too many operations under way', subscriptions);
       const session = await this.renew();

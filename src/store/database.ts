@@ -57,5 +57,9 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   }
 }
 
-export const violates = (error: unknown, constraint: string): boolean =>
-  error instanceof pg.DatabaseError && error.code === '23505' && !!error.constraint?.startsWith(constraint);
+/** Whether a unique constraint was broken. Citus passes on only a worker's message, and in COPY not even its code. */
+export function violates(error: unknown, constraint: string): boolean {
+  if (!(error instanceof pg.DatabaseError) || (error.code !== '23505' && error.code !== 'XX000'))
+    return false;
+  return (error.constraint ?? error.message).includes(constraint);
+}

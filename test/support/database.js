@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { connect } from '../../src/store/database.js';
-import { migrate } from '../../src/store/migrate.js';
+import { findInstalled, migrate } from '../../src/store/migrate.js';
+import { eventually } from './eventually.js';
 
 const { TEST_DATABASE_URL, TEST_SERVER_URL, TEST_TEMPLATE } = process.env;
 
@@ -40,4 +41,11 @@ export async function createTestDatabase({ empty = false, local = false, ...opti
 export async function run(url, statement) {
   const database = await connect(url);
   return database.arrays(statement).finally(() => database.close());
+}
+
+/** Resolves once a statement is waiting for a lock, which on Citus is on a worker. */
+export async function lockAwaited(database) {
+  const activity = (await findInstalled(database)).hasCitus ? 'citus_stat_activity' : 'pg_stat_activity';
+  const waiting = `SELECT FROM ${activity} WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+  await eventually(async () => (await database.query(waiting)).length > 0);
 }

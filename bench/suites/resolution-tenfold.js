@@ -8,6 +8,7 @@ const PIVOTS = {
   'with median and p90': pivotQuery('REGION', 'duration { medianSeconds p90Seconds }'),
   'by day, region and category': pivotQuery('DAY, REGION, PRODUCT_CATEGORY'),
   'by 2,000 sellers': pivotQuery('SELLER'),
+  "with each seller's median": pivotQuery('SELLER', 'duration { medianSeconds }'),
 };
 
 export default async function (bench) {

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { Random } from '../../../src/engine/random.js';
 import { attributeAxis, dimensionAxis, filterOf } from '../../../src/engine/resolution/pivot/axes.js';
 import { allCases, inListOrder, listCases } from '../../../src/engine/resolution/pivot/listing.js';
 import { pivot } from '../../../src/engine/resolution/pivot/pivot.js';
@@ -120,4 +121,29 @@ test('two dimensions with hundreds of values each keep every combination apart',
   const { groups } = await report(tables.at(600), { ...ALL_TIME, dim: ['AGENT', 'SELLER'] }, 0);
   expect(groups.map(({ cases }) => cases)).toEqual(Array(300).fill(2));
   expect(groups.at(-1).key).toEqual(['a99', 's99']);
+});
+
+test('percentiles stay exact when hundreds of resolved cases are reopened', async () => {
+  const random = new Random(1);
+  const said = (nth, ms, outcome) => ({
+    case: `c${nth}`,
+    at: ORIGIN + ms,
+    handler: 'ROBOT',
+    channel: `${nth % 2}`,
+    outcome,
+  });
+  const each = (count, make) => Array.from({ length: count }, (_, nth) => make(nth));
+  const log = [
+    ...each(400, (nth) => said(nth, 0)),
+    ...each(400, (nth) => said(nth, random.integer(1, 1e6), 'RESOLVED')),
+    ...each(200, (nth) => said(nth, 2e6)),
+  ].map((message, nth) => ({ id: `e${nth}`, message }));
+  const tables = new MemoryTables(log);
+  for (const upTo of [780, 800, 1000]) tables.advance(upTo, true);
+  const query = { ...ALL_TIME, dim: ['CHANNEL'] };
+  for (const position of [1000, 990, 800]) {
+    const { total, groups } = await report(tables.at(position), query, 0);
+    const plain = { total: plainGroup(total), groups: groups.map(plainGroup) };
+    expect(plain).toEqual(slowReport(log.slice(0, position), query, 0));
+  }
 });

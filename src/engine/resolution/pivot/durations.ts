@@ -1,21 +1,70 @@
 import { countUpTo } from '../../bisect.js';
 import { SECOND_MS } from '../../time/instant.js';
 
+/** Fewer durations than this are copied, since an object for so few would outweigh them. */
+const SHORTEST_RUN = 64;
+
 /** Some durations in milliseconds, which are sorted when a percentile or a bin first needs that. */
 export class Run {
+  readonly totalMs: number;
   #sorted = false;
 
   constructor(
     private readonly durationsMs: Float64Array,
-    readonly totalMs: number,
     /** -1 for the durations of versions that have ended, which cancel those in another run. */
     readonly weight: number,
-  ) {}
+  ) {
+    let totalMs = 0;
+    for (let index = 0; index < durationsMs.length; index++) totalMs += durationsMs[index];
+    this.totalMs = totalMs;
+  }
 
   sorted(): Float64Array {
     if (!this.#sorted) this.durationsMs.sort();
     this.#sorted = true;
     return this.durationsMs;
+  }
+}
+
+/** One block's durations. Those of group i lie from `edges[i]` up to `edges[i + 1]`. */
+export class BlockDurations {
+  readonly #runs = new Map<number, Run>();
+
+  constructor(
+    private readonly durationsMs: Float64Array,
+    private readonly edges: Int32Array,
+    private readonly weight: number,
+  ) {}
+
+  get bytes(): number {
+    return this.edges.byteLength + this.durationsMs.length * (8 + 200 / SHORTEST_RUN);
+  }
+
+  /** A long run is shared and not copied, so it is sorted only once for as long as its tally is kept. */
+  addTo(gathered: GatheredDurations, group: number): void {
+    const { durationsMs, edges, weight } = this;
+    if (edges[group + 1] - edges[group] < SHORTEST_RUN) {
+      const loose = weight > 0 ? gathered.added : gathered.cancelled;
+      for (let index = edges[group]; index < edges[group + 1]; index++) loose.push(durationsMs[index]);
+      return;
+    }
+    if (!this.#runs.has(group))
+      this.#runs.set(group, new Run(durationsMs.subarray(edges[group], edges[group + 1]), weight));
+    gathered.shared.push(this.#runs.get(group)!);
+  }
+}
+
+/** One group's durations from every block. */
+export class GatheredDurations {
+  readonly shared: Run[] = [];
+  readonly added: number[] = [];
+  readonly cancelled: number[] = [];
+
+  /** Ends the gathering. */
+  runs(): Run[] {
+    const runOf = (loose: number[], weight: number) =>
+      loose.length > 0 ? [new Run(new Float64Array(loose.splice(0)), weight)] : [];
+    return [...this.shared, ...runOf(this.added, 1), ...runOf(this.cancelled, -1)];
   }
 }
 

@@ -1,7 +1,7 @@
 import { overLimit } from '../../refusal.js';
 import { compareText } from '../../text-order.js';
 import type { Axis } from './axes.js';
-import { Durations, type Run } from './durations.js';
+import { Durations, GatheredDurations, type Run } from './durations.js';
 import { COUNTS, type Question, type Tally } from './tally.js';
 
 export interface Group extends Record<(typeof COUNTS)[number], number> {
@@ -15,7 +15,7 @@ export interface Group extends Record<(typeof COUNTS)[number], number> {
 
 class Sum {
   readonly counts = COUNTS.map(() => 0);
-  readonly runs: Run[] = [];
+  durations?: GatheredDurations;
 }
 
 /** One level for each axis, with a sum at the bottom. */
@@ -33,7 +33,7 @@ export class Groups {
     this.#root = question.axes.length === 0 ? new Sum() : new Map();
   }
 
-  add({ weight, keys, counts, runs }: Tally): void {
+  add({ weight, keys, counts, durations }: Tally): void {
     const width = COUNTS.length;
     for (let group = 0; group * width < counts.length; group++) {
       let node = this.#root;
@@ -48,29 +48,31 @@ export class Groups {
       if (wasEmpty && sum.counts[0] > 0 && ++this.#occupied > this.limit) {
         throw overLimit(`dim and byAttribute make more than ${this.limit} groups`, this.limit);
       }
-      if (runs?.[group]) sum.runs.push(runs[group]!);
+      durations?.addTo((sum.durations ??= new GatheredDurations()), group);
     }
   }
 
   /** The groups that have cases, sorted by key, and their total, which adds counts and never rates. */
   report(): { total: Group; groups: Group[] } {
     const total = new Sum();
+    const allRuns: Run[] = [];
     const groups: Group[] = [];
     const visit = (node: Branch | Sum, key: (string | null)[]) => {
       if (!(node instanceof Sum)) {
         const values = sorted([...node.keys()], this.question.axes[key.length]);
         for (const value of values) visit(node.get(value)!, [...key, value]);
       } else if (node.counts[0] > 0) {
-        groups.push(this.#groupOf(key, node));
+        const runs = node.durations?.runs() ?? [];
+        groups.push(this.#groupOf(key, node, runs));
         node.counts.forEach((count, index) => (total.counts[index] += count));
-        for (const run of node.runs) total.runs.push(run);
+        for (const run of runs) allRuns.push(run);
       }
     };
     visit(this.#root, []);
-    return { total: this.#groupOf([], total), groups };
+    return { total: this.#groupOf([], total, allRuns), groups };
   }
 
-  #groupOf(key: Group['key'], { counts, runs }: Sum): Group {
+  #groupOf(key: Group['key'], { counts }: Sum, runs: readonly Run[]): Group {
     const [cases, resolved, assumedResolved, abandoned, reopened, oneTime, robotToHuman, humanToRobot] =
       counts;
     return {

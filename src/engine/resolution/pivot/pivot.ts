@@ -11,7 +11,7 @@ import { tallyBlock, tallyBytes, type Question } from './tally.js';
  * A block that lies wholly in the interval has the same tally for every interval, so that tally is kept.
  * A question of a familiar shape therefore scans only the blocks that the interval's two ends or the
  * position cut through. Memory is bounded by a wave of blocks, the groups and, when durations are asked
- * for, eight bytes for each resolved case.
+ * for, about twenty bytes for each resolved case.
  */
 export async function pivot(
   reader: CaseReader,

@@ -4,7 +4,7 @@ import type { NumberColumn, TextColumn } from '../blocks/columns.js';
 import { allOf } from '../blocks/source.js';
 import { ROUTES, STATUSES } from '../case.js';
 import type { Axis } from './axes.js';
-import { Run } from './durations.js';
+import { BlockDurations } from './durations.js';
 import { rowsOf, type CaseReader } from './reader.js';
 import type { Rules } from './rules.js';
 
@@ -34,8 +34,7 @@ export interface Tally {
   readonly keys: readonly (readonly (string | null)[])[];
   /** Each group's COUNTS in turn. */
   readonly counts: Int32Array;
-  /** For each group with resolved cases, their durations. */
-  readonly runs?: readonly (Run | undefined)[];
+  readonly durations?: BlockDurations;
 }
 
 export interface Question {
@@ -71,17 +70,13 @@ export function tallyBlock(reader: CaseReader, block: Block, question: Question)
       weight,
       keys: columns.map(({ values, codes }) => examples.map((row) => values[codes[row]])),
       counts,
-      runs: withDurations ? runsOf(counts, rows, groupOf, resolved, durations!, weight) : undefined,
+      durations: withDurations ? durationsOf(counts, rows, groupOf, resolved, durations!, weight) : undefined,
     };
   });
 }
 
-export function tallyBytes({ keys, counts, runs }: Tally): number {
-  const groups = counts.length / COUNTS.length;
-  let bytes = 400 + counts.byteLength + 48 * groups * keys.length;
-  runs?.forEach((_run, group) => (bytes += 160 + 8 * counts[group * COUNTS.length + 1]));
-  return bytes;
-}
+export const tallyBytes = ({ keys, counts, durations }: Tally): number =>
+  400 + counts.byteLength + (48 * keys.length * counts.length) / COUNTS.length + (durations?.bytes ?? 0);
 
 /** Numbers the combinations of values that occur, an axis at a time, with an example row of each. */
 function group(rows: Int32Array, columns: readonly TextColumn[]) {
@@ -159,28 +154,22 @@ function count(
   }
 }
 
-function runsOf(
+function durationsOf(
   counts: Int32Array,
   rows: Int32Array,
   groupOf: Int32Array,
   resolved: Uint8Array,
   { base, codes }: NumberColumn,
   weight: number,
-): (Run | undefined)[] {
-  const edges = [0];
-  for (let at = 1; at < counts.length; at += COUNTS.length) edges.push(edges.at(-1)! + counts[at]);
-  const next = Int32Array.from(edges);
-  const durationsMs = new Float64Array(edges.at(-1)!);
-  const totalsMs = new Float64Array(edges.length - 1);
+): BlockDurations {
+  const groups = counts.length / COUNTS.length;
+  const edges = new Int32Array(groups + 1);
+  for (let group = 0; group < groups; group++)
+    edges[group + 1] = edges[group] + counts[group * COUNTS.length + 1];
+  const next = edges.slice();
+  const durationsMs = new Float64Array(edges[groups]);
   for (let index = 0; index < rows.length; index++) {
-    if (resolved[index] === 0) continue;
-    const durationMs = base + codes[rows[index]];
-    durationsMs[next[groupOf[index]]++] = durationMs;
-    totalsMs[groupOf[index]] += durationMs;
+    if (resolved[index] === 1) durationsMs[next[groupOf[index]]++] = base + codes[rows[index]];
   }
-  return Array.from(totalsMs, (totalMs, group) =>
-    edges[group] === edges[group + 1]
-      ? undefined
-      : new Run(durationsMs.subarray(edges[group], edges[group + 1]), totalMs, weight),
-  );
+  return new BlockDurations(durationsMs, edges, weight);
 }

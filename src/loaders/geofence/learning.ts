@@ -1,14 +1,14 @@
-import { availableParallelism } from 'node:os';
 import { isMainThread } from 'node:worker_threads';
-import type { Piscina } from 'piscina';
 import type { Site } from '../../engine/geofence/directory.js';
 import { Gatherer } from '../../engine/geofence/gather.js';
-import { learn, type Learned, type Lesson } from '../../engine/geofence/learn.js';
+import { learn, type Learned } from '../../engine/geofence/learn.js';
 import type { GeofenceSettings } from '../../engine/geofence/settings.js';
+import { Refusal, type RefusalCode } from '../../engine/refusal.js';
 import type { Interval } from '../../engine/time/instant.js';
 import type { View } from '../view.js';
 import { Rosters } from './rosters.js';
-import { shipmentRuns } from './shipment-runs.js';
+import { MOST_KEPT, PINGS_PER_RUN, shipmentRuns } from './shipment-runs.js';
+import { inThread } from './threads.js';
 import { Turns } from './turns.js';
 
 export interface FenceQuestion {
@@ -17,48 +17,64 @@ export interface FenceQuestion {
   readonly sampleSize?: number;
 }
 
-/** Always the compiled file, also when this module runs from source. */
-const ENGINE = new URL('../../../dist/engine/geofence/learn.js', import.meta.url);
-const AT_ONCE = 4;
+export interface Learning {
+  readonly learned: Learned;
+  /** The instants at which it is the same. */
+  readonly holds: Interval;
+}
+
+/** All that a thread needs to read a site's shipments by itself. */
+export interface LearningTask {
+  readonly databaseUrl: string;
+  readonly org: number;
+  readonly position: number;
+  readonly site: Site;
+  readonly question: FenceQuestion;
+}
+
+/** An error loses its class between threads, so a refusal crosses as a value. */
+export type TaskResult = Learning | { readonly code: RefusalCode; readonly message: string };
+
 const MOST_PINGS_ON_LOOP = 10_000;
-const IDLE_THREAD_MS = 60_000;
 
-/** Bounds the connections and the memory that learning takes in this process. */
-export const learningTurns = new Turns(AT_ONCE);
+/** Bounds the connections, threads and memory that learning takes in this process. */
+const turns = new Turns(4);
 
-let threads: Promise<Piscina<Lesson, Learned>> | undefined;
-
-/** Learns a site's fence from its shipments, with no look at fences learned before. */
-export function learnAt(
-  view: View,
-  site: Site,
-  question: FenceQuestion,
-): Promise<{ learned: Learned; holds: Interval }> {
+/**
+ * Learns a site's fence from its shipments, with no look at fences learned before. Shipments come through the
+ * cache, and a thread clusters their pings if there are many. When they are too many to keep, or too long to
+ * read between two turns of the event loop, the thread does the reading as well.
+ */
+export function learnAt(view: View, site: Site, question: FenceQuestion): Promise<Learning> {
   const { settings, atMs, sampleSize = 0 } = question;
-  return learningTurns.take(view.mirror, async () => {
+  return turns.take(view.mirror, async () => {
+    const shipments = await view.mirror.part(Rosters).shipmentsOf(site.location);
+    if (isMainThread && shipments.length > MOST_KEPT) return learnApart(view, site, question);
     const gatherer = new Gatherer(site, settings, atMs);
-    for await (const run of shipmentRuns(view, await view.mirror.part(Rosters).shipmentsOf(site.location))) {
-      for (const [, shipment] of run) gatherer.add(shipment);
+    for await (const run of shipmentRuns(view, shipments)) {
+      for (const [, shipment] of run) {
+        if (isMainThread && shipment.times.length > 2 * PINGS_PER_RUN)
+          return learnApart(view, site, question);
+        gatherer.add(shipment);
+      }
     }
     const lesson = { site, settings, sampleSize, pings: gatherer.finish() };
-    const large = isMainThread && lesson.pings.xs.length > MOST_PINGS_ON_LOOP;
-    return { learned: large ? await learnInThread(lesson) : learn(lesson), holds: gatherer.holds };
+    const { xs, ys, times, shipments: numbers } = lesson.pings;
+    const large = isMainThread && xs.length > MOST_PINGS_ON_LOOP;
+    const learned = large
+      ? await inThread<Learned>('learn', lesson, [xs, ys, times, numbers])
+      : learn(lesson);
+    return { learned, holds: gatherer.holds };
   });
 }
 
-/** Threads start on first use, end when idle, and never keep the process alive. The columns move, uncopied. */
-async function learnInThread(lesson: Lesson): Promise<Learned> {
-  threads ??= import('piscina').then(
-    ({ Piscina }) =>
-      new Piscina<Lesson, Learned>({
-        filename: ENGINE.href,
-        name: learn.name,
-        minThreads: 0,
-        maxThreads: Math.min(AT_ONCE, availableParallelism()),
-        idleTimeout: IDLE_THREAD_MS,
-      }),
-  );
-  const { xs, ys, times, shipments } = lesson.pings;
-  const transferList = [xs, ys, times, shipments].map(({ buffer }) => buffer as ArrayBuffer);
-  return (await threads).run(lesson, { transferList });
+async function learnApart(
+  { database, org, position }: View,
+  site: Site,
+  question: FenceQuestion,
+): Promise<Learning> {
+  const task: LearningTask = { databaseUrl: database.url, org, position, site, question };
+  const result = await inThread<TaskResult>('readAndLearn', task);
+  if ('code' in result) throw new Refusal(result.code, result.message);
+  return result;
 }

@@ -20,7 +20,7 @@ interface Roster {
  */
 export class Rosters {
   /** No shipment has had an event after this position. */
-  quietSince: number;
+  private quietSince: number;
   private readonly rosters: Shelf<Roster>;
   private readonly loading = new Map<string, Roster>();
   private readonly misses: DataLoader<string, string[]>;
@@ -43,6 +43,11 @@ export class Rosters {
         if (held) this.rosters.set(location, held, held.bytes);
       }
     });
+  }
+
+  /** True when no shipment can have had an event after one position and up to another. */
+  quietBetween(after: number, through: number): boolean {
+    return through <= after || this.quietSince <= after;
   }
 
   /** In order of key. */

@@ -3,12 +3,14 @@ import { SHIPMENT, type Shipment } from '../../engine/geofence/shipment.js';
 import { all } from '../../engine/maybe-async.js';
 import type { View } from '../view.js';
 
-const FIRST_RUN = 16;
+/** Nothing is known of their size before the first have been read. */
+const FIRST_RUN = 2;
+const GROWTH = 24;
 const LONGEST_RUN = 500;
-const PINGS_PER_RUN = 16_000;
+export const PINGS_PER_RUN = 10_000;
 
 /** More shipments than this are read as a scan, which evicts nothing from the cache. */
-const MOST_KEPT = 5000;
+export const MOST_KEPT = 5000;
 
 export type ShipmentRun = (readonly [id: string, shipment: Shipment])[];
 
@@ -24,7 +26,7 @@ export async function* shipmentRuns(view: View, ids: readonly string[]): AsyncGe
     const shipments = await states;
     yield run.map((id, index) => [id, shipments[index]]);
     const pings = shipments.reduce((total, { times }) => total + times.length, 1);
-    length = Math.min(LONGEST_RUN, 8 * length, Math.ceil((length * PINGS_PER_RUN) / pings));
+    length = Math.min(LONGEST_RUN, GROWTH * length, Math.ceil((length * PINGS_PER_RUN) / pings));
     if (start < ids.length && states === shipments) await nextTurn();
   }
 }

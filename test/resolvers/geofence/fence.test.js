@@ -143,13 +143,18 @@ test('pings dated in the future count only from their own time', async () => {
   );
 });
 
-test('a large yard is learned in another thread, with the same answer as a small one', async () => {
-  const small = await worldOf(depot());
-  const large = await worldOf(depot(), trip('parked', ['depot'], stay(YARD, 500, 10_000)));
+test.each([
+  ['clustered', 10_000],
+  ['read and clustered', 20_001],
+])('a large yard is %s in another thread, with the same answer as a small one', async (_, pings) => {
+  const world = await worldOf(depot());
   const fields = 'areaSquareMeters geometry evidence { pings }';
-  expect(await fence(large, fields)).toEqual({
-    ...(await fence(small, fields)),
-    evidence: { pings: 10_030 },
+  const small = await fence(world, fields);
+  const knownAt = await world.record(trip('parked', ['depot'], stay(YARD, 500, pings)));
+  await world.record({ void: { event: 's1/0' } });
+  expect(await fence(world, fields, `knownAt: "${knownAt}"`)).toEqual({
+    ...small,
+    evidence: { pings: pings + 30 },
   });
 });
 

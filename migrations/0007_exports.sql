@@ -52,7 +52,7 @@ CREATE TABLE exports (
 CREATE INDEX exports_by_owner ON exports (org, owner, id);
 CREATE INDEX exports_by_run ON exports (org, run);
 
--- A file, in pieces. An attempt that was taken over keeps its own, which nobody reads.
+-- A file, in compressed pieces. An attempt that was taken over keeps its own, which nobody reads.
 CREATE TABLE export_chunks (
   org integer NOT NULL,
   run text COLLATE "C" NOT NULL,

@@ -3,11 +3,11 @@ import type { Question } from '../../engine/exports/question.js';
 import { REPORTS, type Row } from '../../engine/exports/reports.js';
 import type { Mark } from '../../engine/log/event.js';
 import type { View } from '../../loaders/view.js';
+import { CHUNK_BYTES } from '../../store/exports/chunks.js';
 import { countKeysBetween } from '../../store/exports/selections.js';
 import type { Encoder } from './formats/values.js';
 import { rowsOf } from './rows.js';
 
-const CHUNK_BYTES = 256 * 2 ** 10;
 const PROGRESS_MS = 250;
 
 const ENCODERS: Record<Format, () => Promise<Encoder>> = {

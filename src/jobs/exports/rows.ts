@@ -4,7 +4,8 @@ import type { Report, Row } from '../../engine/exports/reports.js';
 import { overLimit, shown } from '../../engine/refusal.js';
 import { dayRows, hourRows, shopperRows, type Rows } from '../../engine/saturation/rows.js';
 import { geofenceRows, visitRows } from '../../loaders/geofence/rows.js';
-import { catalogueOf, stocksOf } from '../../loaders/inventory.js';
+import { stocksOf } from '../../loaders/inventory.js';
+import { overlapped } from '../../loaders/overlapped.js';
 import { caseRows } from '../../loaders/resolution/case-rows.js';
 import { saturationRows } from '../../loaders/saturation/rows.js';
 import { View } from '../../loaders/view.js';
@@ -38,7 +39,8 @@ export function rowsOf(view: View, question: Question): AsyncIterable<readonly R
 }
 
 async function* stockRows(view: View, { keys, at }: Question) {
-  for await (const stocks of keys ? [stocksOf(view, keys, { at })] : catalogueOf(view, { at })) {
+  const runs = keys ? [keys] : view.keyRuns('SKU');
+  for await (const stocks of overlapped(runs, (skus) => stocksOf(view, skus, { at }))) {
     const rows = [];
     for (const { sku, cells } of stocks) {
       for (const { location, state, quantity } of cells) {

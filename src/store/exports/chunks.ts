@@ -1,6 +1,14 @@
+import { promisify } from 'node:util';
+import { brotliCompressSync, brotliDecompress, constants } from 'node:zlib';
 import { Refusal } from '../../engine/refusal.js';
 import type { Sql } from '../database.js';
 import { HELD, type Attempt } from './runs.js';
+
+export const CHUNK_BYTES = 256 * 2 ** 10;
+
+/** Brotli's quickest setting costs less than it saves: a quarter as much goes through the database and its log. */
+const PACKING = { chunkSize: CHUNK_BYTES, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
+const unpack = promisify(brotliDecompress);
 
 /** Stores a piece of a file. False when the run has been cancelled or taken over. */
 export async function writeChunk(
@@ -13,7 +21,7 @@ export async function writeChunk(
   const written = await sql.query(
     `WITH held AS (SELECT FROM export_runs WHERE ${HELD} FOR SHARE)
      INSERT INTO export_chunks (org, run, attempt, start, bytes) SELECT $1, $2, $3, $4, $5 FROM held RETURNING start`,
-    [org, run, attempt, start, bytes],
+    [org, run, attempt, start, brotliCompressSync(bytes, PACKING)],
   );
   return written.length > 0;
 }
@@ -30,7 +38,8 @@ export async function* readChunks(
       [org, run, attempt, start],
     );
     if (!row) throw new Refusal('UNAVAILABLE', 'The file expired during the download; request it again.');
-    start += row[0].length;
-    yield row[0];
+    const bytes = await unpack(row[0], PACKING);
+    start += bytes.length;
+    yield bytes;
   }
 }

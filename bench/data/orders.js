@@ -32,15 +32,14 @@ export const anOrder = (random, shopper, order, start) => ({
   end: start + random.integer(10 * MINUTE_MS, HOUR_MS),
 });
 
-/** The peer's tables, filled from the log. Shoppers are spread thinly so that a scan of them can go parallel. */
+/** The peer's tables, filled from the log. */
 export const PEER_TABLES = `
   CREATE TABLE orders AS
     SELECT at_ms AS start_ms, (body ->> 'end')::bigint AS end_ms, recorded_ms, key AS shopper, body ->> 'order' AS id
     FROM events WHERE kind = 'order' ORDER BY key, at_ms;
   ALTER TABLE orders ADD PRIMARY KEY (shopper, id);
   CREATE INDEX ON orders (shopper, start_ms) INCLUDE (end_ms, recorded_ms);
-  CREATE TABLE shoppers WITH (fillfactor = 10, parallel_workers = 2) AS
-    SELECT DISTINCT shopper FROM orders ORDER BY shopper;
+  CREATE TABLE shoppers AS SELECT DISTINCT shopper FROM orders ORDER BY shopper;
   ALTER TABLE shoppers ADD PRIMARY KEY (shopper);`;
 
 export async function fillOrders(empty, orders, shoppers) {

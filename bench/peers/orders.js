@@ -49,10 +49,33 @@ const fleet = (more) => `SELECT hour, count(*) AS shoppers, sum(ms)::bigint AS m
 const INSERT = `INSERT INTO orders (shopper, id, start_ms, end_ms) VALUES ($1, $2, $3, $4)
   ON CONFLICT (shopper, id) DO UPDATE SET start_ms = excluded.start_ms, end_ms = excluded.end_ms`;
 
+const lengthOf = (runs) =>
+  `(SELECT coalesce(sum(upper(run) - lower(run)), 0)::float8 FROM unnest(${runs}) run)`;
+
 /** Two of the report's five figures. */
-export const BY_SHOPPER = `SELECT shopper, orders, (SELECT sum(upper(run) - lower(run)) FROM unnest(worked) run)::float8 / ${MINUTE_MS} AS "workedMinutes"
+export const BY_SHOPPER = `SELECT shopper, orders, ${lengthOf('worked')} / ${MINUTE_MS} AS "workedMinutes"
   FROM shoppers, LATERAL (SELECT count(*) AS orders, ${WORKED} FROM ${ordersOf('shoppers.shopper')}) work
   WHERE orders > 0 ORDER BY shopper`;
+
+const ACTIVE_HOURS = `(
+  SELECT range_agg(int8range(lower(run) / ${HOUR_MS}, (upper(run) - 1) / ${HOUR_MS} + 1)) FROM unnest(worked) run
+)`;
+
+/** The whole report. Time is batched where an order starts before an earlier one has ended. */
+export const WHOLE_BY_SHOPPER = `SELECT shopper, work.*, "workedMinutes" / "availableMinutes" AS saturation
+  FROM shoppers, LATERAL (
+    SELECT orders, ${lengthOf('worked')} / ${MINUTE_MS} AS "workedMinutes",
+      ${lengthOf('batched')} / ${MINUTE_MS} AS "batchedMinutes", ${lengthOf(ACTIVE_HOURS)} * 60 AS "availableMinutes"
+    FROM (
+      SELECT count(*) AS orders, range_agg(int8range(from_ms, to_ms)) AS worked,
+        range_agg(int8range(from_ms, least(to_ms, reach))) FILTER (WHERE reach > from_ms) AS batched
+      FROM (
+        SELECT greatest(start_ms, $1) AS from_ms, least(end_ms, $2) AS to_ms,
+          max(end_ms) OVER (ORDER BY start_ms ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
+        FROM ${ordersOf('shoppers.shopper')}
+      ) clipped
+    ) merged WHERE orders > 0 OFFSET 0
+  ) work ORDER BY shopper`;
 
 const instant = (name) =>
   new GraphQLScalarType({ name, parseValue: Date.parse, serialize: (ms) => new Date(ms).toISOString() });

@@ -1,5 +1,14 @@
 import { pack, unpack } from '../log/packing.js';
-import { BLOCK_ROWS, blockOf, columnsOf, joinIds, spansOf, type Columns, type Spans } from './spans.js';
+import {
+  BLOCK_ROWS,
+  blockOf,
+  columnsOf,
+  joinIds,
+  spansOf,
+  type Block,
+  type Columns,
+  type Spans,
+} from './spans.js';
 
 type Header = [firstStartMs: number, roles: Columns['roles']];
 type Whole = Uint32Array | Float64Array;
@@ -62,8 +71,9 @@ function decodeSpans(
 ): Spans {
   const count = stepsMs.length;
   if (count === 0) return [];
-  const starts = new Float64Array(count);
-  const ends = new Float64Array(count);
+  const buffer = new ArrayBuffer(17 * count);
+  const starts = new Float64Array(buffer, 0, count);
+  const ends = new Float64Array(buffer, 8 * count, count);
   for (let row = 0, start = firstStartMs; row < count; row++) {
     starts[row] = start += stepsMs[row];
     ends[row] = lengthsMs[row] === 0 ? Infinity : start + lengthsMs[row] - 1;
@@ -71,15 +81,16 @@ function decodeSpans(
   const columns = {
     starts,
     ends,
-    roleCodes: roles.length > 1 ? codes.slice() : new Uint8Array(count),
+    roleCodes: roles.length > 1 ? codes.slice() : new Uint8Array(buffer, 16 * count),
     roles,
   };
   const ids = decoder.decode(idBytes);
-  return Array.from(idEnds, (idEnd, block) => {
-    const from = block * BLOCK_ROWS;
-    const text = ids.slice(block === 0 ? 0 : idEnds[block - 1], idEnd);
-    return blockOf(columns, from, Math.min(from + BLOCK_ROWS, count), text);
-  });
+  const blocks: Block[] = [];
+  for (let block = 0, from = 0; from < count; block++, from += BLOCK_ROWS) {
+    const text = ids.slice(block === 0 ? 0 : idEnds[block - 1], idEnds[block]);
+    blocks.push(blockOf(columns, from, Math.min(from + BLOCK_ROWS, count), text));
+  }
+  return blocks;
 }
 
 const narrowed = (values: Float64Array): Whole =>

@@ -6,6 +6,8 @@ export interface Column<Row> {
   readonly title: string;
   readonly cell: (row: Row) => ReactNode;
   readonly numeric?: boolean;
+  /** Left out on a narrow screen. */
+  readonly minor?: boolean;
 }
 
 interface Props<Row> {
@@ -17,14 +19,15 @@ interface Props<Row> {
 }
 
 export function Table<Row>({ rows, columns, rowClass, maxHeight }: Props<Row>) {
-  const align = ({ numeric }: Column<Row>) => (numeric ? 'numeric' : undefined);
+  const classOf = ({ numeric, minor }: Column<Row>) =>
+    [numeric && 'numeric', minor && 'minor'].filter(Boolean).join(' ');
   return (
     <div className="table" style={{ maxHeight }}>
       <table>
         <thead>
           <tr>
             {columns.map((column, nth) => (
-              <th key={nth} scope="col" className={align(column)}>
+              <th key={nth} scope="col" className={classOf(column)}>
                 {column.title}
               </th>
             ))}
@@ -34,7 +37,7 @@ export function Table<Row>({ rows, columns, rowClass, maxHeight }: Props<Row>) {
           {rows.map((row, at) => (
             <tr key={at} className={rowClass?.(row) || undefined}>
               {columns.map((column, nth) => (
-                <td key={nth} className={align(column)}>
+                <td key={nth} className={classOf(column)}>
                   {column.cell(row)}
                 </td>
               ))}

@@ -47,7 +47,10 @@ export const EXAMPLES: readonly Example[] = [
     scope: 'INVENTORY_READ',
     async build() {
       const { sku, at } = await someStock();
-      return { query: HISTORY, variables: { sku, range: rangeOf(daysEnding(dateOf(at), 7)), every: 'DAY' } };
+      return {
+        query: HISTORY,
+        variables: { sku, range: rangeOf(daysEnding(dateOf(at), 28)), every: 'WEEK' },
+      };
     },
   },
   {
@@ -57,11 +60,6 @@ export const EXAMPLES: readonly Example[] = [
       const where = [{ name: 'material', notIn: ['polyester'] }];
       return { query: CATALOGUE, variables: { at: (await someStock()).at, inStock: true, where } };
     },
-  },
-  {
-    title: 'Watch stock',
-    scope: 'INVENTORY_READ',
-    build: async () => ({ query: WATCH, variables: { sku: (await someStock()).sku } }),
   },
   {
     title: 'Shoppers’ saturation',
@@ -83,5 +81,10 @@ export const EXAMPLES: readonly Example[] = [
       query: fenceQuery(false),
       variables: { location: (await findLocation()) ?? PLACEHOLDER },
     }),
+  },
+  {
+    title: 'Watch stock',
+    scope: 'INVENTORY_READ',
+    build: async () => ({ query: WATCH, variables: { sku: (await someStock()).sku } }),
   },
 ];

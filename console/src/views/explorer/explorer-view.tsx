@@ -1,5 +1,6 @@
 import { GraphiQL, type GraphiQLProps } from 'graphiql';
 import 'graphiql/graphiql.css';
+import { getOperationAST, OperationTypeNode, parse, print } from 'graphql';
 import type { Client } from 'graphql-ws';
 import { useEffect, useMemo } from 'react';
 import { adjust, go, useAddress } from '../../address';
@@ -12,16 +13,15 @@ import { Alert } from '../../ui/notice';
 import { EXAMPLES, WELCOME } from './examples';
 import './explorer.css';
 
+type Fetcher = GraphiQLProps['fetcher'];
+
 const fetcherOn =
-  (socket: Client): GraphiQLProps['fetcher'] =>
-  (operation, options) => {
-    const subscribes = options?.documentAST?.definitions.some(
-      (each) =>
-        'operation' in each &&
-        String(each.operation) === 'subscription' &&
-        (!operation.operationName || each.name?.value === operation.operationName),
-    );
-    return (subscribes ? socket.iterate(operation) : post(operation)) as ReturnType<GraphiQLProps['fetcher']>;
+  (socket: Client): Fetcher =>
+  (operation, { documentAST } = {}) => {
+    const kind = documentAST && getOperationAST(documentAST, operation.operationName)?.operation;
+    return (
+      kind === OperationTypeNode.SUBSCRIPTION ? socket.iterate(operation) : post(operation)
+    ) as ReturnType<Fetcher>;
   };
 
 export default function ExplorerView() {
@@ -33,7 +33,7 @@ export default function ExplorerView() {
   useEffect(() => () => void socket.dispose(), [socket]);
   const opening = useAction();
   const open = ({ query, variables }: Operation) =>
-    go({ query, variables: JSON.stringify(variables, null, 2) });
+    go({ query: print(parse(query)), variables: JSON.stringify(variables, null, 2) });
   return (
     <>
       <Group label="Examples, filled in from your data">

@@ -88,10 +88,10 @@ export function ExportsView() {
                 rows={page.nodes}
                 columns={[
                   { title: 'Report', cell: ({ report }) => <strong>{words(report)}</strong> },
-                  { title: 'Format', cell: ({ format }) => FORMAT_NAMES[format] },
-                  { title: 'Requested', cell: ({ requestedAt }) => second(requestedAt) },
+                  { title: 'Format', minor: true, cell: ({ format }) => FORMAT_NAMES[format] },
+                  { title: 'Requested', minor: true, cell: ({ requestedAt }) => second(requestedAt) },
                   { title: 'Status', cell: (each) => <Status of={each} /> },
-                  { title: 'Rows', numeric: true, cell: ({ rows }) => number(rows) },
+                  { title: 'Rows', minor: true, numeric: true, cell: ({ rows }) => number(rows) },
                   {
                     title: 'Size',
                     numeric: true,

@@ -96,7 +96,11 @@ function Shipment({ id, settings }: { id: string; settings: Settings }) {
                 cell: ({ arrivedAt }) =>
                   arrivedAt ? minute(arrivedAt) : <Badge tone="amber">Not visited</Badge>,
               },
-              { title: 'Left', cell: ({ departedAt }) => (departedAt ? minute(departedAt) : NONE) },
+              {
+                title: 'Left',
+                minor: true,
+                cell: ({ departedAt }) => (departedAt ? minute(departedAt) : NONE),
+              },
               { title: 'Stayed', numeric: true, cell: stayOf },
             ]}
           />

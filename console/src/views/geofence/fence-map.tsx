@@ -85,8 +85,7 @@ function layersOf(fence: Fence): L.Layer[] {
     fence.center && L.polyline([address, at(fence.center)], { ...dashes, weight: 1, dashArray: '2 4' }),
     ...clusters.map(({ center, pings, shipments, used }) =>
       L.circleMarker(at(center), { radius: 14, stroke: false, fillOpacity: 0 }).bindTooltip(
-        text(used ? `${counted(pings, 'ping')} in the fence` : `Left out: ${counted(shipments, 'shipment')}`),
-        { permanent: !used && clusters.length <= 3, ...awayFrom(address, at(center)) },
+        text(`${used ? 'Used' : 'Not used'}: ${counted(pings, 'ping')} of ${counted(shipments, 'shipment')}`),
       ),
     ),
     L.circleMarker(address, {
@@ -101,9 +100,6 @@ function layersOf(fence: Fence): L.Layer[] {
     }),
   ].filter((layer) => layer != null);
 }
-
-const awayFrom = (address: L.LatLng, point: L.LatLng): L.TooltipOptions =>
-  point.lng < address.lng ? { direction: 'left', offset: [-20, 0] } : { direction: 'right', offset: [20, 0] };
 
 function outlineOf(fence: Fence): L.GeoJSON | null {
   const at = positions(fence);

@@ -103,6 +103,7 @@ function Entries({ entries, linkOf }: { entries: Entry[]; linkOf: (sku: string) 
         { title: 'SKU', cell: ({ sku }) => <a href={linkOf(sku)}>{sku}</a> },
         ...namesIn(entries.flatMap(({ attributes }) => attributes)).map((name) => ({
           title: name,
+          minor: true,
           cell: ({ attributes }: Entry) => valuesIn(attributes, name).join(', '),
         })),
         {

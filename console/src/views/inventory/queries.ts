@@ -139,11 +139,11 @@ export async function findStock(given?: string): Promise<{ sku: string; untilMs?
   const lastDay = await lastActiveDay(async (range, every) => {
     const histories = await askEach<Pick<History, 'buckets'>>(
       skus,
-      'inventoryHistory(sku: $key, range: $range, every: $every) { buckets { start open min max } }',
+      'inventoryHistory(sku: $key, range: $range, every: $every) { buckets { start open close min max } }',
       { range: ['Range!', range], every: ['Granularity', every] },
     );
     const moving = histories.map(({ buckets }) =>
-      buckets.filter(({ open, min, max }, nth) => min !== max || open !== (buckets[nth - 1]?.open ?? open)),
+      buckets.filter(({ open, min, max }, nth) => min !== max || open !== (buckets[nth - 1]?.close ?? open)),
     );
     // Running out is what the chart is best at showing, so it counts for more than a busy day.
     const ranOut = (buckets: Bucket[]) => buckets.filter(({ open, min }) => open > 0 && min <= 0).length;

@@ -84,8 +84,7 @@ export function StockChart({ sku, history, stock, then, cursor, knownAt }: Props
 
 function ThenStat({ then, now }: { then?: KnownThen['inventory']; now?: number }) {
   const label = 'As known then';
-  if (!then || now === undefined)
-    return <Stat label={label} value={NONE} note="Drag the cursor into the past" />;
+  if (!then || now === undefined) return <Stat label={label} value={NONE} note="Drag the cursor back" />;
   if (!then.known) return <Stat label={label} value={NONE} note="Nothing had been recorded yet" />;
   const late = now - then.available;
   const note = late === 0 ? 'Nothing later has changed it' : `${signed(late)} from events recorded later`;

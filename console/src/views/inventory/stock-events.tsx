@@ -54,7 +54,7 @@ export function StockEvents({ sku, location, atMs, knownAtMs, before, onPick }: 
                   ),
                 },
                 { title: 'Event', cell: (event) => <span className="what">{summaryOf(event)}</span> },
-                { title: 'Location', cell: ({ body }) => body.location },
+                { title: 'Location', minor: true, cell: ({ body }) => body.location },
                 { title: 'Recorded', cell: (event) => <Lateness event={event} knownAtMs={knownAtMs} /> },
               ]}
             />

@@ -65,9 +65,14 @@ export function KeysView() {
                   ),
                 },
                 { title: 'Status', cell: statusOf },
-                { title: 'Last used', cell: ({ lastUsedAt }) => (lastUsedAt ? minute(lastUsedAt) : 'Never') },
+                {
+                  title: 'Last used',
+                  minor: true,
+                  cell: ({ lastUsedAt }) => (lastUsedAt ? minute(lastUsedAt) : 'Never'),
+                },
                 {
                   title: 'Cost a minute',
+                  minor: true,
                   numeric: true,
                   cell: ({ costPerMinute }) => (costPerMinute === null ? 'No limit' : number(costPerMinute)),
                 },

@@ -25,11 +25,16 @@ export function CaseList({ question: { range, where } }: { question: Question })
               rows={page.nodes}
               columns={[
                 { title: 'Case', cell: ({ id }) => <a href={linkTo('case', { id })}>{id}</a> },
-                { title: 'Began', cell: ({ start }) => minute(start) },
+                { title: 'Began', minor: true, cell: ({ start }) => minute(start) },
                 { title: 'Status', cell: ({ status }) => <Status status={status} /> },
-                { title: 'Route', cell: ({ route }) => words(route) },
-                { title: 'Problem', cell: ({ problemCategory }) => problemCategory },
-                { title: 'Transfers', numeric: true, cell: ({ transfers }) => number(transfers) },
+                { title: 'Route', minor: true, cell: ({ route }) => words(route) },
+                { title: 'Problem', minor: true, cell: ({ problemCategory }) => problemCategory },
+                {
+                  title: 'Transfers',
+                  minor: true,
+                  numeric: true,
+                  cell: ({ transfers }) => number(transfers),
+                },
                 { title: 'Time to resolve', numeric: true, cell: (each) => seconds(each.durationSeconds) },
               ]}
             />

@@ -19,7 +19,7 @@ export function DayChart({ worked: { hours, orders, shifts } }: { worked: Shoppe
   return (
     <>
       <div className="scrolls">
-        <div className="day-chart" style={{ minWidth: 90 + count * 38 }}>
+        <div className="day-chart" style={{ minWidth: 66 + count * 36 }}>
           <div className="hour-lines" aria-hidden>
             {ticks.map((ms) => (
               <span key={ms} style={{ left: percent(shareAt(ms), 3) }}>
@@ -59,7 +59,7 @@ export function DayChart({ worked: { hours, orders, shifts } }: { worked: Shoppe
               </div>
             ))}
           </div>
-          <h3>Each hour</h3>
+          <h3>Hours</h3>
           <div className="hour-bars">
             {hours.map(({ start, end, saturation, workedMinutes, batchedMinutes }) => (
               <div

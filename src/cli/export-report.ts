@@ -56,7 +56,10 @@ export async function exportReport(report: Report, flags: Flags): Promise<void> 
     const source = { replica: replicaOf(flags), warn: console.error };
     const write = (output: Writable) =>
       readingAt(database, mark, source, (view) => writeTo(output, view, question));
-    const rows = await (path === '-' ? write(process.stdout) : writeWhole(path, { replace: true }, write));
+    const rows = await (path === '-'
+      ? write(process.stdout).catch(unlessReaderLeft)
+      : writeWhole(path, { replace: true }, write));
+    if (rows === undefined) return;
     const place = path === '-' ? 'standard output' : path;
     console.error(`Wrote ${counted(rows)} to ${place}, at mark ${formatMark(mark)}.`);
   });
@@ -75,6 +78,11 @@ function writeTo(output: Writable, view: View, question: Question): Promise<numb
   if (isScreen && question.format === 'PARQUET')
     throw badInput('Parquet is not text. Name a file, or pipe it.');
   return isScreen ? write() : withProgress(write);
+}
+
+/** A reader such as `head` closes the pipe once it has enough. */
+function unlessReaderLeft(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== 'EPIPE') throw error;
 }
 
 const counted = (rows: number) => `${rows.toLocaleString('en-US')} row${rows === 1 ? '' : 's'}`;

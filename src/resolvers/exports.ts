@@ -17,7 +17,7 @@ import { readableSubjects } from './log.js';
 import { pageOf, pageStart } from './paging.js';
 import { Terms } from './terms.js';
 
-const REQUEST_COST = 100;
+export const REQUEST_COST = 100;
 
 @Resolver()
 export class ExportResolver {

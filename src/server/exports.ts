@@ -6,7 +6,7 @@ import { grants } from '../engine/log/scopes.js';
 import { badInput, Refusal, shown } from '../engine/refusal.js';
 import { EXPORT_ID } from '../jobs/exports/request.js';
 import { ExportRunner } from '../jobs/exports/runner.js';
-import { readerOf } from '../resolvers/exports.js';
+import { readerOf, REQUEST_COST } from '../resolvers/exports.js';
 import { readChunks } from '../store/exports/chunks.js';
 import { readExport } from '../store/exports/requests.js';
 import { readQueues } from '../store/exports/runs.js';
@@ -14,6 +14,7 @@ import type { Services } from './services.js';
 
 /** A download that has not moved for this long is dropped. */
 const STALLED_MS = 120_000;
+const BYTES_PER_COST = 2 ** 20;
 
 /** Runs exports, and serves their files. */
 export const exportsPlugin: FastifyPluginCallback<Services> = (app, services, done) => {
@@ -43,6 +44,9 @@ export const exportsPlugin: FastifyPluginCallback<Services> = (app, services, do
       }
       if (status !== 'DONE') throw withStatus(410, `This export is ${status}; request it again.`);
 
+      // Never more than the request, so a key that could ask for a file can afford it.
+      if (method === 'GET')
+        session.meter.charge(Math.min(Math.ceil(bytes! / BYTES_PER_COST), REQUEST_COST), 0);
       const file = Readable.from(method === 'GET' ? readChunks(database, found, bytes!) : [], {
         highWaterMark: 1,
       });

@@ -53,6 +53,12 @@ test('writes nothing but the report to standard output', async () => {
   expect(stdout).toBe(`${HEADER}cap,,available,1\ntee,,available,7\n`);
 });
 
+test('stops quietly when the reader of its output has gone', async () => {
+  const { child, ended } = spawnTidemark(wordsOf('EVENTS --output -'));
+  child.stdout.destroy();
+  expect(await ended).toMatchObject({ code: 0, stderr: '' });
+});
+
 test('a run that fails, or is interrupted, leaves the folder as it was', async () => {
   await writeFile(join(cwd, 'stock.csv'), 'earlier');
   expect(await run('INVENTORY -o stock.csv')).toMatchObject({

@@ -100,6 +100,12 @@ test("EVENTS holds only the domains that the key may read, even after an admin's
   ]);
 });
 
+test("a download comes out of the key's budget", async () => {
+  const frugal = await admin.withKey(['EXPORT', 'INVENTORY_READ'], { costPerMinute: 101 });
+  const { url } = await reaching('DONE', admin, await requestExport(frugal, STOCK));
+  expect([(await frugal.fetch(url)).status, (await frugal.fetch(url)).status]).toEqual([200, 429]);
+});
+
 test('exports are listed newest first, a page at a time', async () => {
   const ids = [];
   for (let nth = 0; nth < 3; nth++) ids.unshift((await requestExport(admin, STOCK)).id);

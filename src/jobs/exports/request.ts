@@ -35,8 +35,9 @@ export async function requestExport(ledger: Ledger, present: View, wanted: Expor
         continue;
       }
     }
-    const queued = await countQueued(database, org);
-    if (queued >= mostQueued) throw overLimit(`${queued} exports are already waiting to run`, mostQueued);
+    if ((await countQueued(database, org)) >= mostQueued) {
+      throw overLimit("The organisation's queue of exports is full", mostQueued);
+    }
     const run = { fingerprint, generation: generation + 1, question, mark: question.knownAt ?? present };
     if (await startRun(database, request, run)) break;
   }

@@ -29,7 +29,7 @@ const SOURCES: Record<Report, Source> = {
   EVENTS: (view, question) => eventRows(view, eventsOf(question)),
 };
 
-/** A report's rows in order, in batches, from the loaders that answer queries. It only reads. */
+/** A report's rows in order, in batches, from the loaders that answer queries. A replica can serve them. */
 export function rowsOf(view: View, question: Question): AsyncIterable<readonly Row[]> {
   const { mirror, profile, position, clockMs } = view;
   // The organisation's settings may have changed since the question was asked.

@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import { FORMATS } from '../../../src/engine/exports/formats.js';
@@ -174,6 +175,26 @@ test.each([
   expect(parquetMetadata(file).row_groups.map((group) => Number(group.num_rows))).toEqual(groups);
   const [last] = await parquetReadObjects({ file, rowStart: count - 1, columns: ['nth'] });
   expect(last).toEqual({ nth: BigInt(count - 1) });
+});
+
+test('progress is the share of the keys, or of the log, that has been written', async () => {
+  const large = await newWorld();
+  await large.record(Array.from({ length: 5000 }, (_, nth) => stockMove(`sku-${nth}`, 1)));
+  const view = await large.ledger.pin();
+  let nowMs = 0;
+  const clock = jest.spyOn(performance, 'now').mockImplementation(() => (nowMs += 1000));
+  const sharesOf = async (report) => {
+    const shares = [];
+    const file = new ReportFile(view, questionOf({ report, format: 'CSV' }, view.settings));
+    await concatenated(file.chunks((share) => shares.push(share)));
+    return shares;
+  };
+  const shares = [await sharesOf('INVENTORY'), await sharesOf('EVENTS')];
+  clock.mockRestore();
+  expect(shares).toEqual([
+    [0.2, 0.4, 0.6, 0.8, 0.99],
+    [0.8, 0.99],
+  ]);
 });
 
 describe('EVENTS', () => {

@@ -176,7 +176,7 @@ test('a full queue refuses a new run, but not a request that shares one', async 
   const world = await newWorld({ limits: { queuedExports: 1 } });
   await requestExport(world, STOCK);
   expect(await world.refusal(REQUEST_EXPORT, { input: WORK })).toBe(
-    'LIMIT_EXCEEDED: 1 exports are already waiting to run; the limit is 1.',
+    "LIMIT_EXCEEDED: The organisation's queue of exports is full; the limit is 1.",
   );
   expect(await isShared(world, STOCK)).toBe(true);
 });

@@ -1,8 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { LIMITS } from '../../engine/limits.js';
 import type { ImportFlags } from '../import/run.js';
 import { organisationCommand, repeated, wholeNumber } from '../options.js';
-import { setting } from '../server-flags.js';
+import { rowLimitOption } from '../row-limit.js';
 
 export const command = organisationCommand(
   'import',
@@ -31,11 +30,7 @@ export const command = organisationCommand(
   .option('--dry-run', 'check the file and show its first events, but record nothing')
   .option('--skip-bad-rows', 'record the good rows of a file that has bad ones')
   .option('--no-build', 'leave snapshots and summaries to a server')
-  .addOption(
-    setting('--max-row-bytes <n>', `the limit on ${LIMITS.rowBytes.description}`)
-      .argParser(wholeNumber(1, 2 ** 26))
-      .default(LIMITS.rowBytes.standard),
-  )
+  .addOption(rowLimitOption())
   .addOption(new Option('--list', 'show past imports').conflicts(['undo', 'dryRun']))
   .addOption(
     new Option('--undo <import>', 'void the events of an import, by its number')

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { badInput, Refusal, shown } from '../../engine/refusal.js';
+import { UNCALCULATED } from '../table/error-cells.js';
 import { findName } from '../table/mapping.js';
 import { Blocks, type Block } from './blocks.js';
 import { columnOf, numberWriter, unescapeText, type NumberWriter } from './sheet-cells.js';
@@ -106,10 +107,10 @@ async function* readRows(
   const general = numberWriter('0', undefined, 1900);
   let cells: string[] = [];
   let cell: Record<string, string | undefined> = {};
-  let [line, column] = [0, 0];
+  let [line, column, hasFormula] = [0, 0, false];
 
   function cellText(value: string): string {
-    if (value === '') return '';
+    if (value === '') return hasFormula && cell.t !== 'str' ? UNCALCULATED : '';
     if (cell.t === 's') return strings[Number(value)] ?? damaged(new Error('a shared string is missing'));
     if (cell.t === 'b') return value === '0' ? 'FALSE' : 'TRUE';
     if (cell.t === 'd') return value.replace('T', ' ').replace(/Z$/, '');
@@ -120,6 +121,7 @@ async function* readRows(
     open(tag, attributes) {
       text.open(tag);
       if (tag === 'row') [cells, line, column] = [[], Math.max(line + 1, Number(attributes.r) || 0), -1];
+      if (tag === 'c' || tag === 'f') hasFormula = tag === 'f';
       if (tag === 'c') [cell, column] = [attributes, attributes.r ? columnOf(attributes.r) : column + 1];
     },
     text: (piece) => text.add(piece),

@@ -21,9 +21,10 @@ export function formatReader(format: string): (text: string) => Reading | undefi
 
   // Luxon fills in what a format leaves out from today's date, and takes "hh" alone for the morning.
   const options = { locale: 'en-US', zone: 'utc', setZone: true };
-  const tokens = DateTime.expandFormat(format, options).replace(/'[^']*'/g, '');
+  const unquoted = format.replace(/'[^']*'/g, ' ');
+  const tokens = DateTime.expandFormat(unquoted, options);
   const refuse = (fault: string) => badInput(`--date-format ${shown(format)} ${fault}.`);
-  if (/%|YY|DD/.test(format.replace(/'[^']*'|^D+(?= |$)/g, ''))) {
+  if (/%|YY|DD/.test(unquoted.replace(/^D+(?= |$)/, ''))) {
     throw refuse('is not in Luxon\'s tokens; write it like "dd/MM/yyyy HH:mm:ss"');
   }
   if (!/[yk]/.test(tokens)) throw refuse(`has no year; ${YEAR_ADVICE}, and put yyyy in the format`);

@@ -5,6 +5,7 @@ import { badInput, Refusal, shown } from '../../engine/refusal.js';
 import { parseJson } from '../json-lines.js';
 import { Conventions, type Settled } from './conventions.js';
 import { DateReader, type DateOptions } from './dates.js';
+import { refuseErrorCell } from './error-cells.js';
 import type { FieldSource, Layout } from './layout.js';
 import { findName } from './mapping.js';
 import { readDegrees, readWholeNumber } from './numbers.js';
@@ -88,6 +89,7 @@ export class RowReader {
         text = '';
         break;
       }
+      if (piece[0] === '#' && !translations?.has(piece)) refuseErrorCell(piece);
       text += piece;
     }
     return translations?.get(text) ?? text;

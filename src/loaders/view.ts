@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   ATTRIBUTES,
   passesFilters,
@@ -11,8 +12,8 @@ import type { Subject } from '../engine/log/subjects.js';
 import type { Window } from '../engine/log/windows.js';
 import { all, type MaybeAsync } from '../engine/maybe-async.js';
 import type { Database } from '../store/database.js';
-import { countKeys, readKeys } from '../store/keys.js';
 import type { Profile, Settings } from '../store/organisations.js';
+import { KeyLists } from './key-list.js';
 import { KeyStates } from './key-states.js';
 import { KnownKeys } from './known-keys.js';
 import type { Mirror } from './mirror.js';
@@ -84,11 +85,11 @@ export class View implements Mark {
   }
 
   keys(subject: Subject, page: { after?: string; startsWith?: string; limit: number }): Promise<string[]> {
-    return readKeys(this.database, this.org, { subject, position: this.position, ...page });
+    return this.mirror.part(KeyLists).page({ subject, position: this.position, ...page });
   }
 
   countKeys(subject: Subject): Promise<number> {
-    return countKeys(this.database, this.org, subject, this.position);
+    return this.mirror.part(KeyLists).count(subject, this.position);
   }
 
   /** Every key of a subject in order, a run at a time. Runs after the first have the usual size. */
@@ -98,6 +99,8 @@ export class View implements Mark {
       if (keys.length > 0) yield keys;
       if (keys.length < limit) return;
       after = keys[keys.length - 1];
+      // With everything in memory, a scan would otherwise keep other requests waiting until its end.
+      await nextTurn();
     }
   }
 }

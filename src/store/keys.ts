@@ -10,12 +10,20 @@ export interface KeyFilter {
   readonly limit: number;
 }
 
-/** Keys in byte order. They travel as one value, which is several times quicker than a row each. */
-export async function readKeys(sql: Sql, org: number, filter: KeyFilter): Promise<string[]> {
+/** Keys in byte order. */
+export const readKeys = (sql: Sql, org: number, filter: KeyFilter): Promise<string[]> =>
+  selectKeys(sql, org, 'key', filter);
+
+/** The same, each with the position of the first event that named it. */
+export const readPlacedKeys = (sql: Sql, org: number, filter: KeyFilter): Promise<[string, number][]> =>
+  selectKeys(sql, org, 'json_build_array(key, position)', filter);
+
+/** They travel as one value, which is several times quicker than a row each. */
+async function selectKeys<Each>(sql: Sql, org: number, each: string, filter: KeyFilter): Promise<Each[]> {
   const { subject, position, after = '', startsWith = '', limit } = filter;
-  const [[keys]] = await sql.arrays<[string[]]>(
+  const [[keys]] = await sql.arrays<[Each[]]>(
     `SELECT to_json(ARRAY(
-       SELECT key FROM keys
+       SELECT ${each} FROM keys
        WHERE org = $1 AND subject = $2 AND position <= $3 AND key > $4 AND key >= $5 AND key <= $6
        ORDER BY key LIMIT $7
      ))`,

@@ -3,6 +3,7 @@ import { all } from '../../engine/maybe-async.js';
 import type { Timesheet } from '../../engine/saturation/timesheet.js';
 import { compareText } from '../../engine/text-order.js';
 import type { Interval } from '../../engine/time/instant.js';
+import { overlapped } from '../overlapped.js';
 import type { View } from '../view.js';
 import { timesheetReader } from './timesheets.js';
 
@@ -22,7 +23,7 @@ export interface Shopper {
 /** A timesheet holds a whole history, so only this many are loaded by one statement. */
 const RUN = 200;
 
-/** A roster's timesheets for some days, in shopper order, a run at a time. Nothing is loaded before it is asked for. */
+/** A roster's timesheets for some days, in shopper order, a run at a time, each loaded when it is asked for. */
 export async function* shopperRuns(
   view: View,
   roster: Roster,
@@ -33,23 +34,9 @@ export async function* shopperRuns(
   for await (const keys of keyRuns(view, roster, firstRun)) yield await load(keys);
 }
 
-/** The same, for a reader that wants them all: the database reads each run while the one before is in use. */
-export async function* everyShopperRun(
-  view: View,
-  roster: Roster,
-  days: Interval,
-): AsyncGenerator<Shopper[]> {
-  const load = runLoader(view, roster, days);
-  let previous: Promise<Shopper[]> | undefined;
-  for await (const keys of keyRuns(view, roster)) {
-    const loading = load(keys);
-    // A failure surfaces when the run's turn comes. Until then it must not count as unhandled.
-    loading.catch(() => {});
-    if (previous) yield await previous;
-    previous = loading;
-  }
-  if (previous) yield await previous;
-}
+/** The same for a reader that wants them all, so each run is loaded ahead. */
+export const everyShopperRun = (view: View, roster: Roster, days: Interval): AsyncGenerator<Shopper[]> =>
+  overlapped(keyRuns(view, roster), runLoader(view, roster, days));
 
 async function* keyRuns(
   view: View,

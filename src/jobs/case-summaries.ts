@@ -4,7 +4,13 @@ import { draftBlocks, splitIntoParts, versionsIn } from '../engine/resolution/bl
 import { unpackColumn } from '../engine/resolution/blocks/columns.js';
 import { CASES, columnNames, type Version } from '../engine/resolution/blocks/tables.js';
 import { dateOfDayNumber } from '../engine/time/calendar.js';
-import { CASE_SUMMARIES, loadVersions, STEP_POSITIONS, storeSpan } from '../loaders/resolution/summarise.js';
+import {
+  CASE_SUMMARIES,
+  firstStep,
+  loadVersions,
+  STEP_POSITIONS,
+  storeSpan,
+} from '../loaders/resolution/summarise.js';
 import type { Database } from '../store/database.js';
 import {
   deleteBlocks,
@@ -27,9 +33,9 @@ export function caseSummaries(stepPositions = STEP_POSITIONS): Derivation {
     async advance(sql, org, _from, head) {
       const after = await readReach(sql, org);
       if (head - after < Math.max(1, Math.min(GATHERED_POSITIONS, Math.floor(after / 100)))) return head;
-      const upTo = Math.min(head, after + stepPositions);
-      await storeSpan(sql, org, { after, upTo });
-      return upTo;
+      const step = await firstStep(sql, org, { after, upTo: Math.min(head, after + stepPositions) });
+      await storeSpan(sql, org, step);
+      return step.upTo;
     },
     verify,
     clear: deleteBlocks,
@@ -61,9 +67,10 @@ async function* verify(database: Database, org: number): AsyncGenerator<string> 
   );
   yield* damaged;
 
-  for (let after = 0; after < reach; after += STEP_POSITIONS) {
-    const span = { after, upTo: Math.min(reach, after + STEP_POSITIONS) };
-    for (const [table, versions] of await loadVersions(database, org, span)) enter(table, versions, -1);
+  for (let after = 0; after < reach;) {
+    const step = await firstStep(database, org, { after, upTo: reach });
+    for (const [table, versions] of await loadVersions(database, org, step)) enter(table, versions, -1);
+    after = step.upTo;
   }
   for (const [name, balance] of balances) if (balance !== 0) yield `${name} differ from a replay`;
 }

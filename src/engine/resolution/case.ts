@@ -1,4 +1,3 @@
-import type { Attributes } from '../log/attributes.js';
 import type { Fold } from '../log/fold.js';
 import { compareText } from '../text-order.js';
 import { SECOND_MS } from '../time/instant.js';
@@ -126,8 +125,9 @@ export function caseOf(summary: Summary): Case {
   };
 }
 
-/** An attribute as one label, so that a case falls in one group: several values are sorted and joined. */
-export function labelOf(attributes: Attributes, name: string): string | null {
-  const values = attributes.filter((attribute) => attribute.name === name).map(({ value }) => value);
-  return values.length === 0 ? null : values.sort(compareText).join(', ');
+/** An attribute's values as one label, so that a case falls in one group: several are sorted and joined. */
+export function labelOf(values: readonly (string | null)[]): string | null {
+  if (values.length === 1) return values[0];
+  const distinct = [...new Set(values)].filter((value) => value !== null);
+  return distinct.length === 0 ? null : distinct.sort(compareText).join(', ');
 }

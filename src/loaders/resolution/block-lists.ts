@@ -1,10 +1,11 @@
 import { DOMAIN_OF } from '../../engine/log/subjects.js';
+import type { Block } from '../../engine/resolution/blocks/block.js';
 import { withVersions, type Recent } from '../../engine/resolution/blocks/recent.js';
 import { leaseProgress, startProgress } from '../../store/progress.js';
 import { readBlocks, readReach, type StoredBlock } from '../../store/resolution/blocks.js';
 import type { Shelf } from '../cache.js';
 import type { Mirror } from '../mirror.js';
-import { CASE_SUMMARIES, loadVersions, STEP_POSITIONS, storeSpan } from './summarise.js';
+import { CASE_SUMMARIES, firstStep, loadVersions, storeSpan } from './summarise.js';
 
 /** Blocks that together hold every change up to `reach`, and so serve every mark up to there. */
 export interface BlockList {
@@ -18,6 +19,10 @@ export interface BlockList {
 
 /** After this many events, the builder has probably stored the recent changes. */
 const RELIST_POSITIONS = 10_000;
+/** More than one step of the builder makes. */
+const MOST_RECENT_ROWS = 200_000;
+/** So few events are summarised in memory without first asking how large they are. */
+const FEW_POSITIONS = 200;
 
 /** Keeps an organisation's list of blocks up with its log. */
 export class BlockLists {
@@ -57,7 +62,9 @@ export class BlockLists {
   private async catchUp(): Promise<BlockList> {
     const { database, org, position } = this.mirror;
     let list = this.held();
-    if (!list || position - list.listedAt > RELIST_POSITIONS) list = await this.relisted(list, position);
+    if (!list || isOld(list, position) || !(await this.isOneStep(list.reach, position))) {
+      list = await this.relisted(list, position);
+    }
     if (list.reach < position) {
       const added = await loadVersions(database, org, { after: list.reach, upTo: position });
       list = { ...list, recent: withVersions(list.recent, added), reach: position };
@@ -69,16 +76,21 @@ export class BlockLists {
   private async relisted(held: BlockList | undefined, position: number): Promise<BlockList> {
     const { database, org } = this.mirror;
     let { blocks, reach } = await readBlocks(database, org);
-    if (held && held.storedReach >= reach && position - held.storedReach <= STEP_POSITIONS) {
+    if (held && held.storedReach >= reach && (await this.isOneStep(held.storedReach, position))) {
       return { ...held, listedAt: position };
     }
-    while (position - reach > STEP_POSITIONS) {
+    while (!(await this.isOneStep(reach, position))) {
       await this.helpBuilder(position);
       ({ blocks, reach } = await readBlocks(database, org));
     }
     const stored = new Map<string, StoredBlock[]>();
     for (const block of blocks) if (!stored.get(block.table)?.push(block)) stored.set(block.table, [block]);
     return { stored, storedReach: reach, recent: new Map(), reach, listedAt: position };
+  }
+
+  private async isOneStep(after: number, upTo: number): Promise<boolean> {
+    const { database, org } = this.mirror;
+    return upTo - after <= FEW_POSITIONS || (await firstStep(database, org, { after, upTo })).upTo === upTo;
   }
 
   /**
@@ -92,17 +104,22 @@ export class BlockLists {
       behind = await database.transaction(async (sql) => {
         await leaseProgress(sql, org, CASE_SUMMARIES, true);
         const after = await readReach(sql, org);
-        const upTo = Math.min(position, after + STEP_POSITIONS);
-        if (after < upTo) await storeSpan(sql, org, { after, upTo });
-        return upTo < position;
+        if (after >= position) return false;
+        await storeSpan(sql, org, await firstStep(sql, org, { after, upTo: position }));
+        return true;
       });
     }
   }
 }
 
-function listBytes({ stored, recent }: BlockList): number {
-  let bytes = 0;
-  for (const blocks of stored.values()) bytes += 300 * blocks.length;
-  for (const drafts of recent.values()) for (const { rows } of drafts) bytes += 5000 + 600 * rows;
-  return bytes;
+const isOld = ({ listedAt, recent }: BlockList, position: number) =>
+  position - listedAt > RELIST_POSITIONS || sum(recent, ({ rows }) => rows) > MOST_RECENT_ROWS;
+
+const listBytes = ({ stored, recent }: BlockList) =>
+  sum(stored, () => 300) + sum(recent, ({ rows }) => 5000 + 500 * rows);
+
+function sum(tables: ReadonlyMap<string, readonly Block[]>, measure: (block: Block) => number): number {
+  let total = 0;
+  for (const blocks of tables.values()) for (const block of blocks) total += measure(block);
+  return total;
 }

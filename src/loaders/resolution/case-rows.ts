@@ -19,7 +19,10 @@ export async function* caseRows(
   keys?: readonly string[],
 ): AsyncGenerator<Case[]> {
   const scan = view.scanning();
-  if (keys) return yield await replayed(scan, interval, [...new Set(keys)].sort(compareText));
+  if (keys) {
+    yield await replayed(scan, interval, [...new Set(keys)].sort(compareText));
+    return;
+  }
   const sorter = new CaseSorter();
   try {
     if (await gathered(scan, interval, sorter)) yield* sorter.sorted();

@@ -35,7 +35,10 @@ export class CaseSorter {
   }
 
   async *sorted(): AsyncGenerator<Case[]> {
-    if (this.runs.length === 0) return yield* inChunks(this.held);
+    if (this.runs.length === 0) {
+      yield* inChunks(this.held);
+      return;
+    }
     for (let runs = [...this.runs, { cases: [], rest: inChunks(this.held) }]; ;) {
       for (const run of runs) {
         const next = run.cases.length === 0 ? await run.rest.next() : undefined;

@@ -32,7 +32,9 @@ export function loadCase(view: View, id: string, wanted?: ReadonlySet<string>): 
       const { subject, name } = FALLBACKS[label];
       const key = stretch.labels[MENTIONS[subject]];
       if (found[label] !== null || key === undefined || wanted?.has(label) === false) return undefined;
-      return after(view.attributes(subject, key), (attributes) => (found[label] = labelOf(attributes, name)));
+      return after(view.attributes(subject, key), (attributes) => {
+        found[label] = labelOf(attributes.filter((each) => each.name === name).map(({ value }) => value));
+      });
     });
     return after(all(filled), () => found);
   });

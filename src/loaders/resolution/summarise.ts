@@ -19,7 +19,7 @@ import {
   type NewBlock,
   type StoredBlock,
 } from '../../store/resolution/blocks.js';
-import { readHistories } from '../../store/resolution/messages.js';
+import { readHistories, readWhereDescriptionsPass } from '../../store/resolution/messages.js';
 
 /** The name under which the right to write blocks is leased. */
 export const CASE_SUMMARIES = 'case summaries';
@@ -27,7 +27,18 @@ export const CASE_SUMMARIES = 'case summaries';
 /** The most positions of the log that are summarised at once. */
 export const STEP_POSITIONS = 20_000;
 
+/** A description can hold hundreds of attributes, and each makes a version. */
+const STEP_DESCRIBED_CHARACTERS = 2_500_000;
 const MERGE_ROWS = 2 ** 16;
+
+/** As much of the start of a span as may be summarised at once, which is at least one event. */
+export async function firstStep(sql: Sql, org: number, { after, upTo }: Span): Promise<Span> {
+  const longest = { after, upTo: Math.min(upTo, after + STEP_POSITIONS) };
+  return {
+    after,
+    upTo: (await readWhereDescriptionsPass(sql, org, longest, STEP_DESCRIBED_CHARACTERS)) ?? longest.upTo,
+  };
+}
 
 /** By table, the versions that began or ended within a span of the log. */
 export async function loadVersions(sql: Sql, org: number, span: Span): Promise<Map<string, Version[]>> {

@@ -39,6 +39,25 @@ export async function readHistories(sql: Sql, org: number, { after, upTo }: Span
   return [...bySubject.values()].flatMap((histories) => [...histories.values()]);
 }
 
+/** The first position in a span by which descriptions of mentionable keys, made or voided, pass some length. */
+export async function readWhereDescriptionsPass(
+  sql: Sql,
+  org: number,
+  { after, upTo }: Span,
+  characters: number,
+): Promise<number | undefined> {
+  const [row] = await sql.arrays<[number]>(
+    `SELECT position FROM (
+       SELECT position, sum(length(
+         CASE WHEN voids IS NULL THEN body ELSE (SELECT body FROM events WHERE org = $1 AND position = e.voids) END::text
+       )) OVER (ORDER BY position) AS characters
+       FROM events e WHERE org = $1 AND position > $2 AND position <= $3 AND array_position($4::text[], subject) > 0
+     ) running WHERE characters > $5::bigint ORDER BY position LIMIT 1`,
+    [org, after, upTo, Object.keys(MENTIONS), characters],
+  );
+  return row?.[0];
+}
+
 /** The events at some positions, in the order asked for. */
 export function readEventsAt(sql: Sql, org: number, positions: readonly number[]): Promise<LoggedEvent[]> {
   return sql.query(

@@ -4,7 +4,7 @@ import { rebuild } from '../../../src/jobs/builder.js';
 import { caseSummaries } from '../../../src/jobs/case-summaries.js';
 import { caseRows } from '../../../src/loaders/resolution/case-rows.js';
 import { CaseSorter } from '../../../src/loaders/resolution/case-sorter.js';
-import { STEP_POSITIONS } from '../../../src/loaders/resolution/summarise.js';
+import { firstStep, STEP_POSITIONS } from '../../../src/loaders/resolution/summarise.js';
 import { connect } from '../../../src/store/database.js';
 import { readBlocks } from '../../../src/store/resolution/blocks.js';
 import { logs, queries } from '../../engine/resolution/histories.js';
@@ -80,6 +80,20 @@ test('straight after a large import, requests summarise it once, beside the buil
   expect((await readBlocks(world.database, world.org)).reach).toBe(2 * cases);
 });
 
+test('large descriptions, and voids of them, are summarised in more and shorter steps', async () => {
+  const world = await newWorld();
+  const ids = Array.from({ length: 300 }, (_, nth) => `d${nth}`);
+  await world.record(ids.map((id) => ({ id, ...described('CUSTOMER', id, 'note', 'x'.repeat(10_000)) })));
+  await world.record(
+    ids.map((event) => ({ void: { event } })),
+    said('c', '09:00', 'ROBOT', { customer: 'd0' }),
+  );
+  const stepEnd = async (after) => (await firstStep(world.database, world.org, { after, upTo: 601 })).upTo;
+  expect([await stepEnd(0), await stepEnd(300), await stepEnd(549)]).toEqual([249, 549, 601]);
+  expect(await counts(world, { byAttribute: { subject: 'CUSTOMER', name: 'note' } })).toEqual([[null, 1]]);
+  expect((await readBlocks(world.database, world.org)).reach).toBe(601);
+});
+
 test('where the database is read-only and has no summaries, a report replays the cases', async () => {
   const world = await newWorld();
   const stock = { stockMove: { sku: 'A', at: 0, quantity: 1 } };
@@ -89,7 +103,10 @@ test('where the database is read-only and has no summaries, a report replays the
     Array(STEP_POSITIONS).fill(stock),
   );
   const url = new URL(world.database.url);
-  url.searchParams.set('options', '-c default_transaction_read_only=on');
+  url.searchParams.set(
+    'options',
+    `${url.searchParams.get('options') ?? ''} -c default_transaction_read_only=on`,
+  );
   const replica = await closing(connect(url.href));
   const rows = await collect(
     caseRows(await new World(replica, world.org).ledger.pin(), { start: 0, end: 2e12 }),

@@ -1,4 +1,3 @@
-import { ATTRIBUTES } from '../../log/attributes.js';
 import type { Fact } from '../../log/event.js';
 import { labelOf, MENTIONS, summarise, type Mentioned } from '../case.js';
 import { inCaseOrder, joinStretches, stretchOf, type Stretch } from '../stretch.js';
@@ -37,7 +36,7 @@ export function versionsWithin(
       for (const version of caseVersions(key, events, span, numberOf)) add(CASES, version);
       continue;
     }
-    for (const [name, settings] of settingsByName(subject, events)) {
+    for (const [name, settings] of settingsByName(events)) {
       const latest = new Reduction<string | null>(settings.length, (_earlier, later) => later);
       walk(
         settings,
@@ -106,16 +105,14 @@ interface Lifetime {
 }
 
 /** For each attribute, the events that gave it a value or removed it, in log order. */
-function settingsByName(subject: Mentioned, events: Recorded<'describe'>[]) {
+function settingsByName(events: Recorded<'describe'>[]) {
   const settings = new Map<string, (Lifetime & { value: string | null })[]>();
   for (const event of events.toSorted((a, b) => a.position - b.position)) {
-    const attributes = ATTRIBUTES[subject].apply([], [event as unknown as Fact<'describe'>]);
-    for (const name of new Set(event.body.attributes.map(({ name }) => name))) {
-      const setting = {
-        position: event.position,
-        voidedBy: event.voidedBy,
-        value: labelOf(attributes, name),
-      };
+    const given = new Map<string, (string | null)[]>();
+    for (const { name, value } of event.body.attributes)
+      if (!given.get(name)?.push(value)) given.set(name, [value]);
+    for (const [name, values] of given) {
+      const setting = { position: event.position, voidedBy: event.voidedBy, value: labelOf(values) };
       if (!settings.get(name)?.push(setting)) settings.set(name, [setting]);
     }
   }

@@ -45,8 +45,7 @@ export class BlockDurations {
     const { durationsMs, edges, weight } = this;
     if (edges[group + 1] - edges[group] < SHORTEST_RUN) {
       const loose = weight > 0 ? gathered.added : gathered.cancelled;
-      for (let index = edges[group]; index < edges[group + 1]; index++) loose.push(durationsMs[index]);
-      return;
+      return loose.append(durationsMs, edges[group], edges[group + 1]);
     }
     if (!this.#runs.has(group))
       this.#runs.set(group, new Run(durationsMs.subarray(edges[group], edges[group + 1]), weight));
@@ -57,14 +56,32 @@ export class BlockDurations {
 /** One group's durations from every block. */
 export class GatheredDurations {
   readonly shared: Run[] = [];
-  readonly added: number[] = [];
-  readonly cancelled: number[] = [];
+  readonly added = new LooseDurations();
+  readonly cancelled = new LooseDurations();
 
-  /** Ends the gathering. */
   runs(): Run[] {
-    const runOf = (loose: number[], weight: number) =>
-      loose.length > 0 ? [new Run(new Float64Array(loose.splice(0)), weight)] : [];
-    return [...this.shared, ...runOf(this.added, 1), ...runOf(this.cancelled, -1)];
+    return [...this.shared, ...this.added.runs(1), ...this.cancelled.runs(-1)];
+  }
+}
+
+const NONE = new Float64Array();
+
+/** A growing list that lies outside the JavaScript heap, which would keep its discarded copies for longer. */
+class LooseDurations {
+  #room = NONE;
+  #length = 0;
+
+  append(durationsMs: Float64Array, from: number, to: number): void {
+    if (this.#length + to - from > this.#room.length) {
+      const held = this.#room;
+      this.#room = new Float64Array(Math.ceil(1.5 * (this.#length + to - from)));
+      this.#room.set(held);
+    }
+    for (let index = from; index < to; index++) this.#room[this.#length++] = durationsMs[index];
+  }
+
+  runs(weight: number): Run[] {
+    return this.#length === 0 ? [] : [new Run(this.#room.subarray(0, this.#length), weight)];
   }
 }
 

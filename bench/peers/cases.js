@@ -1,7 +1,7 @@
 // Resolution as a team would build it by hand: one precomputed row for each case, with attributes already
 // joined. Nothing keeps those rows up to date, which spares it the work that late messages cause.
 import DataLoader from 'dataloader';
-import { GraphQLScalarType } from 'graphql';
+import { instant } from './instant.js';
 
 export const schema = `
   scalar Instant
@@ -65,11 +65,7 @@ export const context = ({ sql }) => ({
 });
 
 export const resolvers = ({ sql }) => ({
-  Instant: new GraphQLScalarType({
-    name: 'Instant',
-    parseValue: Date.parse,
-    serialize: (ms) => new Date(ms).toISOString(),
-  }),
+  Instant: instant('Instant'),
   Query: {
     async resolutionRate(_, { range, dim }, __, info) {
       const withPercentiles = info.operation.loc.source.body.includes('duration');

@@ -49,7 +49,7 @@ export function bindResolvers(schema: GraphQLSchema): void {
       if (!field) continue;
       if (!field.extensions.terms) throw new Error(`${type}.${field.name} has no @Terms.`);
       const resolve = resolverOf(field, declared);
-      field.resolve = billed(type === 'Mutation' ? inTurn(resolve, field) : resolve);
+      field.resolve = type === 'Mutation' ? inTurn(resolve, field) : resolve;
       if (type === 'Subscription') [field.subscribe, field.resolve] = [field.resolve, (value) => value];
     }
   }
@@ -59,13 +59,6 @@ export function bindResolvers(schema: GraphQLSchema): void {
     if (field) field.resolve = resolverOf(field, declared);
   }
 }
-
-const billed =
-  (resolve: Resolve): Resolve =>
-  (root, args, context, info) => {
-    context.bill?.settle(info.variableValues);
-    return resolve(root, args, context, info);
-  };
 
 /** Each field of a mutation sees what those before it recorded, and so does the response's mark. */
 function inTurn(resolve: Resolve, field: Field): Resolve {

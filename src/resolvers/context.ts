@@ -19,8 +19,6 @@ export interface Context {
   view: View;
   readonly caller: Caller;
   readonly limits: Limits;
-  /** Told the coerced variables before any root field runs. It throws if the request costs too much. */
-  readonly bill?: { settle(variables: Readonly<Record<string, unknown>>): void };
   /** The mark of the last `record`, which `view` may not reach. */
   written?: Mark;
 }

@@ -10,6 +10,8 @@ export interface FieldTerms<Args = never> {
   readonly cost?: (args: Args) => number;
   /** How many objects the field can return, which multiplies the price of priced fields within it. */
   readonly rows?: (args: Args) => number;
+  /** At least how many buckets a root field answers with. The limit on buckets holds for a request's total. */
+  readonly buckets?: (args: Args) => number;
 }
 
 export const Terms = <Args>(terms: FieldTerms<Args>) => Extensions({ terms });

@@ -7,7 +7,7 @@ import { Gateway, type Answer } from './gateway.js';
 import { unstoredKey } from './keys/keyring.js';
 import { Meter } from './keys/meter.js';
 import { Operation } from './operations/operation.js';
-import type { Variables } from './operations/price.js';
+import type { Variables } from './operations/variables.js';
 
 export interface Question {
   readonly query: string;

@@ -21,7 +21,7 @@ import { explainLiteral } from './operations/bad-values.js';
 import { checkSize } from './operations/check-size.js';
 import { KnownOperations } from './operations/known-operations.js';
 import { Operation } from './operations/operation.js';
-import type { Variables } from './operations/price.js';
+import type { Variables } from './operations/variables.js';
 
 type Run = (operation: Operation, variables: Variables | undefined) => MaybeAsync<void>;
 

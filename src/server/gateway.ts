@@ -9,27 +9,32 @@ import type { Limits } from '../engine/limits.js';
 import type { Mark } from '../engine/log/event.js';
 import { formatMark } from '../engine/log/mark.js';
 import { after, type MaybeAsync } from '../engine/maybe-async.js';
-import { Refusal } from '../engine/refusal.js';
+import { overLimit, Refusal } from '../engine/refusal.js';
 import type { Ledger } from '../loaders/ledger.js';
 import type { Context } from '../resolvers/context.js';
 import { causeOf, shapeError } from './errors.js';
-import { Bill } from './keys/bill.js';
 import type { Session } from './keys/keyring.js';
-import { explainVariables } from './operations/bad-values.js';
 import type { Operation } from './operations/operation.js';
-import type { Variables } from './operations/price.js';
+import type { Variables } from './operations/variables.js';
 
 /** A response. It has no `data` when the request was refused before any field ran. */
 export type Answer = FormattedExecutionResult;
 
 /** A subscription's values, and how each becomes an answer. */
 export interface Feed {
-  readonly values: AsyncIterableIterator<unknown>;
+  next(): Promise<IteratorResult<unknown>>;
   answer(value: unknown): MaybeAsync<Answer>;
+  /** Must be called, however the feed ends. */
+  close(): Promise<void>;
 }
 
-type Billed = Context & { readonly bill: Bill };
+interface Call {
+  readonly context: Context;
+  readonly variables: Variables;
+  readonly cost: number;
+}
 
+const MOST_FEEDS = 50_000;
 const OUTAGE_LOG_MS = 5000;
 
 /** Runs accepted operations for proven keys. Every transport comes through here, so they cannot differ. */
@@ -37,39 +42,52 @@ export class Gateway {
   private lastMark?: Mark;
   private lastMarkText = '';
   private outageLoggedMs = 0;
+  private feeds = 0;
 
   constructor(
     readonly limits: Limits,
     private readonly log: Pick<Logger, 'error' | 'warn'>,
   ) {}
 
-  run(session: Session, operation: Operation, variables: Variables | undefined): MaybeAsync<Answer> {
-    const context = this.contextOf(session, operation);
-    const result = context.bill.refusal ? {} : operation.execute(context, variables);
-    return after(result, (done) => this.conclude(session, context, done, operation, variables));
+  run(session: Session, operation: Operation, given: Variables | undefined): MaybeAsync<Answer> {
+    const call = this.admit(session, operation, given);
+    if (!('context' in call)) return call;
+    return after(operation.execute(call.context, call.variables), (result) =>
+      this.conclude(session, call, result),
+    );
   }
 
   async subscribe(
     session: Session,
     operation: Operation,
-    variables: Variables | undefined,
+    given: Variables | undefined,
   ): Promise<Feed | Answer> {
-    const context = this.contextOf(session, operation);
-    const values = context.bill.refusal
-      ? {}
-      : await createSourceEventStream(operation.argumentsFor(context, variables));
-    if (!(Symbol.asyncIterator in values))
-      return this.conclude(session, context, values, operation, variables);
+    if (this.feeds >= MOST_FEEDS)
+      return this.refuse(
+        new Refusal('UNAVAILABLE', 'The server has too many subscriptions; try again later.'),
+      );
+    const call = this.admit(session, operation, given);
+    if (!('context' in call)) return call;
+    const { context, variables } = call;
+    const stream = await createSourceEventStream(operation.argumentsFor(context, variables));
+    if (!(Symbol.asyncIterator in stream)) return { errors: this.report(stream.errors!, session.ledger) };
+
+    const values = stream[Symbol.asyncIterator]();
+    let isOpen = true;
+    this.feeds += 1;
     return {
-      values: values as AsyncIterableIterator<unknown>,
-      answer: (value) =>
-        after(operation.execute(context, variables, value), ({ data, errors }) => {
-          const { mark, view } = value as { mark?: Mark; view: Mark };
-          const extensions = { mark: this.textOf(mark ?? view) };
-          return errors
-            ? { errors: this.report(errors, session.ledger), data, extensions }
-            : { data, extensions };
-        }),
+      next: () => values.next(),
+      answer: (value) => {
+        const { mark, view } = value as { mark?: Mark; view: Mark };
+        return after(operation.execute(context, variables, value), (result) =>
+          this.answerOf(session, result, { mark: this.textOf(mark ?? view) }),
+        );
+      },
+      close: async () => {
+        if (isOpen) this.feeds -= 1;
+        isOpen = false;
+        await values.return?.();
+      },
     };
   }
 
@@ -78,25 +96,43 @@ export class Gateway {
     return { errors: this.report([error], ledger) };
   }
 
-  private contextOf({ ledger, view, caller, meter }: Session, { price }: Operation): Billed {
+  /** Reads the variables and takes the price, before anything runs. A request that is refused costs nothing. */
+  private admit(
+    { ledger, view, caller, meter }: Session,
+    { readVariables, price }: Operation,
+    given: Variables | undefined,
+  ): Call | Answer {
     const { limits } = this;
-    return { ledger, view, caller, limits, bill: new Bill(meter, limits, price), written: undefined };
+    try {
+      const variables = readVariables(given);
+      const [buckets, cost] = [price.buckets(variables), price.cost(variables)];
+      if (buckets > limits.buckets)
+        throw overLimit(`The request's ranges have about ${buckets} buckets`, limits.buckets);
+      if (cost > limits.cost) throw overLimit(`The request costs ${cost}`, limits.cost);
+      meter.charge(cost);
+      return { context: { ledger, view, caller, limits, written: undefined }, variables, cost };
+    } catch (error) {
+      return this.refuse(error);
+    }
   }
 
   private conclude(
-    { ledger, meter }: Session,
-    { bill, view, written }: Billed,
-    { data, errors }: ExecutionResult,
-    operation: Operation,
-    variables: Variables | undefined,
+    session: Session,
+    { context: { view, written }, cost }: Call,
+    result: ExecutionResult,
   ): Answer {
-    if (bill.refusal) return this.refuse(bill.refusal);
-    if (data === undefined) {
-      bill.cancel();
-      return this.refuse(explainVariables(operation, variables) ?? errors![0], ledger);
-    }
     const mark = this.textOf(written && written.position >= view.position ? written : view);
-    const extensions = { mark, cost: { requested: bill.total, remaining: meter.remaining } };
+    return this.answerOf(session, result, {
+      mark,
+      cost: { requested: cost, remaining: session.meter.remaining },
+    });
+  }
+
+  private answerOf(
+    { ledger }: Session,
+    { data = null, errors }: ExecutionResult,
+    extensions: Answer['extensions'],
+  ): Answer {
     return errors ? { errors: this.report(errors, ledger), data, extensions } : { data, extensions };
   }
 

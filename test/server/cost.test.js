@@ -47,7 +47,7 @@ test.each([
   ['a field that fragments repeat', '{ viewer { id ...A } } fragment A on ApiKey { id }', {}, 1],
   ['introspection', '{ __schema { description } }', {}, 100],
 ])('the price of %s', async (_, query, variables, cost) => {
-  for (const _run of ['interpreted', 'compiled']) {
+  for (let run = 0; run < 2; run++) {
     expect((await server.post(query, variables)).extensions.cost).toEqual({
       requested: cost,
       remaining: null,
@@ -103,7 +103,7 @@ test('a new minute restores the budget, less what servers together overspent', a
     for (const meter of [...meters, ...meters]) await shareUsage(server.database, [meter]);
     return meters.map(({ remaining }) => remaining);
   };
-  const spend = (meter, atSeconds, cost) => (meter.touch(1e12 + atSeconds * 1000), meter.charge(cost, 0));
+  const spend = (meter, atSeconds, cost) => (meter.touch(1e12 + atSeconds * 1000), meter.charge(cost));
 
   for (const meter of meters) spend(meter, 0, 7);
   expect(await share()).toEqual([0, 0]);

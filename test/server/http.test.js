@@ -17,7 +17,7 @@ afterAll(() => server.close());
 
 test("passes all of graphql-http's audit, the first time and once its operations are compiled", async () => {
   const fetchFn = (url, init) => server.fetch(url.slice(server.url.length), init);
-  for (const _ of [1, 2]) {
+  for (let run = 0; run < 2; run++) {
     const results = await auditServer({ url: `${server.url}/graphql`, fetchFn });
     expect(results.length).toBeGreaterThan(50);
     expect(
@@ -34,7 +34,7 @@ test('no answer or refusal may be stored by a cache', async () => {
 });
 
 test('a mutation cannot be sent by GET, even once it is compiled', async () => {
-  for (const _ of [1, 2]) await server.ask(RECORD);
+  for (let run = 0; run < 2; run++) await server.ask(RECORD);
   const response = await server.fetch(`/graphql?query=${encodeURIComponent(RECORD)}`);
   expect([response.status, response.headers.get('allow')]).toEqual([405, 'POST']);
 });
@@ -108,7 +108,7 @@ test('an unexpected error is masked and logged, and the cache is dropped', async
     },
     { logTo: { write: (line) => lines.push(JSON.parse(line)) } },
   );
-  for (const _ of ['interpreted', 'compiled']) {
+  for (let run = 0; run < 2; run++) {
     await failing.ask(STOCK);
     expect(failing.services.ledgers.cache.bytes).toBeGreaterThan(0);
     expect((await failing.post('{ keys(subject: SKU) { nodes } }')).errors).toEqual([

@@ -61,7 +61,7 @@ test('a key revoked through one server fails on its next request to another', as
   const other = await closing(startTestServer({ database: server.database }));
   const partner = await admin.withKey(['INVENTORY_READ']);
   const elsewhere = new Client(other.url, partner.secret);
-  for (const _ of [1, 2]) await elsewhere.ask(STOCK);
+  for (let run = 0; run < 2; run++) await elsewhere.ask(STOCK);
   const first = await admin.ask(REVOKE, partner);
   expect(await elsewhere.refusal(STOCK)).toBe('UNAUTHENTICATED: This API key has been revoked.');
   expect(await admin.ask(REVOKE, partner)).toEqual(first);
@@ -88,7 +88,7 @@ test('a proven key, with a budget, adds no statement to the one read of the head
   const partner = new Client(watched.url, (await admin.withKey(['INVENTORY_READ'])).secret);
   await partner.ask(STOCK);
   statements.length = 0;
-  for (const _ of [1, 2, 3]) await partner.ask(STOCK);
+  for (let run = 0; run < 3; run++) await partner.ask(STOCK);
   const onPath = statements.filter((text) => /organisations|api_keys/.test(text));
   expect(onPath).toEqual(Array(3).fill(expect.stringMatching(/^SELECT position/)));
 });
@@ -110,7 +110,7 @@ test('nothing of one organisation reaches another: not its stock, keys, marks or
   const mark = await admin.record(move(5));
   const partner = await admin.withKey(['INVENTORY_READ']);
   const { keys } = await admin.ask('{ keys(subject: SKU) { pageInfo { endCursor } } }');
-  for (const _ of [1, 2]) expect((await admin.ask(STOCK)).inventory.available).toBe(5);
+  for (let run = 0; run < 2; run++) expect((await admin.ask(STOCK)).inventory.available).toBe(5);
 
   expect((await other.ask(STOCK)).inventory.available).toBe(0);
   expect((await other.ask('{ apiKeys { id } }')).apiKeys).toHaveLength(1);

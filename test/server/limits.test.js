@@ -24,6 +24,12 @@ test.each([
   ],
   ['depth', `${times(21, () => '{ a')} ${times(21, () => '}')}`, 'is nested too deeply; the limit is 20'],
   ['depth past the parser', times(9900, () => '{ a'), 'is nested too deeply'],
+  [
+    'depth of inline fragments',
+    `{ ${times(40, () => '... {')} a ${times(41, () => '}')}`,
+    'is nested too deeply',
+  ],
+  ['depth of a value', `{ a(b: ${'['.repeat(40)}${']'.repeat(40)}) }`, 'is nested too deeply'],
   ['depth through a cycle', '{ ...A } fragment A on Query { a { ...A } }', 'is nested too deeply'],
   ['aliases', `{ ${times(501, (n) => `a${n}: __typename`)} }`, 'has too many aliases; the limit is 500'],
   [
@@ -107,5 +113,17 @@ test('too many large bodies at once get 503, while small requests are served, un
   expect(await Promise.race(uploads.map(({ status }) => status))).toBe(503);
   await server.ask('{ viewer { id } }');
   for (const { close } of uploads) close();
+  await eventually(() => server.ask(`{ viewer { id } } # ${'x'.repeat(REQUEST_BYTES - 100)}`));
+});
+
+test('so do bodies that announce no length', async () => {
+  const headers = { authorization: `Bearer ${ADMIN_KEY}`, 'content-type': 'application/json' };
+  const uploads = Array.from({ length: 9 }, () =>
+    request(`${server.url}/graphql`, { method: 'POST', headers, agent: false }),
+  );
+  for (const sending of uploads) sending.on('error', () => {}).write(' '.repeat(REQUEST_BYTES - 1));
+  const [{ statusCode }] = await Promise.any(uploads.map((sending) => once(sending, 'response')));
+  for (const sending of uploads) sending.destroy();
+  expect(statusCode).toBe(503);
   await eventually(() => server.ask(`{ viewer { id } } # ${'x'.repeat(REQUEST_BYTES - 100)}`));
 });

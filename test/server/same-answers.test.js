@@ -83,7 +83,7 @@ const CASES = [
   [
     RECORD,
     { events: [{ id: 'x', stockMove: { sku: 'tea', at: AT } }] },
-    /^BAD_USER_INPUT: events\[0\]\.stockMove: Field "quantity"/,
+    /^BAD_USER_INPUT: events\[0\]\.stockMove\.quantity: it is missing/,
   ],
   [
     `mutation { record(events: [{ id: "x", stockMove: { sku: "tea", at: "${AT}", quantity: 1.5 } }]) { mark } }`,

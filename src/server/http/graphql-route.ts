@@ -1,22 +1,19 @@
 import { HeaderMap } from '@apollo/server';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { after, type MaybeAsync } from '../../engine/maybe-async.js';
-import { badInput, Refusal } from '../../engine/refusal.js';
+import { badInput } from '../../engine/refusal.js';
 import type { Answer } from '../gateway.js';
 import type { Session } from '../keys/keyring.js';
 import type { Operation } from '../operations/operation.js';
-import type { Variables } from '../operations/price.js';
+import type { Variables } from '../operations/variables.js';
 import type { Services } from '../services.js';
+import { bodyGuard, overloaded } from './body-guard.js';
 import { mediaTypeFor } from './media-type.js';
 import { isUsual, parametersOf, persistedHash, type Parameters } from './parameters.js';
 import { sendAnswer } from './send-answer.js';
 import { sendError } from './send-error.js';
 
-/** A body longer than this is not even read until its key is proven. */
-const SMALL_BODY_BYTES = 64 * 1024;
 const MOST_REQUESTS = 10_000;
-/** The large bodies in memory may add up to this many of the greatest size. */
-const MOST_FULL_BODIES = 8;
 
 interface Exchange {
   readonly request: FastifyRequest;
@@ -29,8 +26,8 @@ interface Exchange {
 export function graphqlRoute(app: FastifyInstance, services: Services): void {
   const { apollo, gateway, authenticate, metrics } = services;
   const { requestBytes } = gateway.limits;
+  const admitBody = bodyGuard(authenticate, requestBytes);
   let requests = 0;
-  let largeBytes = 0;
 
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
@@ -39,13 +36,9 @@ export function graphqlRoute(app: FastifyInstance, services: Services): void {
     url: '/graphql',
     bodyLimit: requestBytes,
     exposeHeadRoute: false,
-    onRequest({ headers }, reply, done) {
-      if (requests >= MOST_REQUESTS) return done(overloaded());
-      const bytes = headers['transfer-encoding']
-        ? SMALL_BODY_BYTES + 1
-        : Number(headers['content-length'] ?? 0);
-      if (bytes <= SMALL_BODY_BYTES) return done();
-      authenticate(headers.authorization).then(() => done(reserve(bytes, reply)), done);
+    onRequest(request, reply, done) {
+      if (requests >= MOST_REQUESTS) done(overloaded());
+      else admitBody(request, reply, done);
     },
     handler(request, reply) {
       const startMs = performance.now();
@@ -61,13 +54,6 @@ export function graphqlRoute(app: FastifyInstance, services: Services): void {
 
   function leave(): void {
     requests -= 1;
-  }
-
-  function reserve(bytes: number, reply: FastifyReply): Error | undefined {
-    if (bytes > requestBytes || reply.raw.destroyed) return undefined;
-    if (largeBytes + bytes > MOST_FULL_BODIES * Math.max(requestBytes, SMALL_BODY_BYTES)) return overloaded();
-    largeBytes += bytes;
-    reply.raw.once('close', () => (largeBytes -= bytes));
   }
 
   function serve(exchange: Exchange): MaybeAsync<void> {
@@ -90,8 +76,10 @@ export function graphqlRoute(app: FastifyInstance, services: Services): void {
 
     const { template, split } = alike;
     return after(run(session, operation, template.variables(split, variables)), (answer) =>
-      // Nothing has run, and the refusal must speak of the query as it was written.
-      answer.data === undefined ? slowly() : finish(exchange, template.relocate(answer, split), operation),
+      // Nothing has run, and the fault must be shown in the query as it was written.
+      answer.data === undefined && answer.errors?.[0].extensions?.code === 'BAD_USER_INPUT'
+        ? slowly()
+        : finish(exchange, template.relocate(answer, split), operation),
     );
   }
 
@@ -139,6 +127,3 @@ export function graphqlRoute(app: FastifyInstance, services: Services): void {
     if (answer.errors) metrics.countErrors(answer.errors);
   }
 }
-
-const overloaded = () =>
-  new Refusal('UNAVAILABLE', 'The server has too many requests in hand; try again shortly.');

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FastifyRequest } from 'fastify';
 import { badInput } from '../../engine/refusal.js';
-import type { Variables } from '../operations/price.js';
+import type { Variables } from '../operations/variables.js';
 
 /** A request's parameters as they arrived, not yet checked. */
 export interface Parameters {

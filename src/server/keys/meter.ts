@@ -36,19 +36,11 @@ export class Meter {
     this.windowMs = nowMs;
   }
 
-  /** Raises a request's cost from what it has paid so far, or refuses it and gives that back. */
-  charge(cost: number, paid: number): void {
+  charge(cost: number): void {
     if (this.budget === null) return;
-    this.refund(paid);
     if (this.spent + cost > this.budget) throw this.refusal(cost, this.budget);
     this.spent += cost;
     this.unreported += cost;
-  }
-
-  refund(paid: number): void {
-    if (this.budget === null) return;
-    this.spent -= paid;
-    this.unreported -= paid;
   }
 
   /** What the database has yet to be told, if anything worth a write. */

@@ -1,20 +1,13 @@
 import {
-  coerceInputValue,
   GraphQLError,
-  isNonNullType,
   isValueNode,
   Kind,
-  typeFromAST,
   visit,
   type ASTNode,
   type DocumentNode,
-  type GraphQLInputType,
+  type VariableDefinitionNode,
 } from 'graphql';
-import { badInput, Refusal } from '../../engine/refusal.js';
-import { schema } from '../../resolvers/schema.js';
-import { causeOf } from '../errors.js';
-import type { Operation } from './operation.js';
-import type { Variables } from './price.js';
+import { badInput } from '../../engine/refusal.js';
 
 type Path = readonly (string | number)[];
 
@@ -24,45 +17,29 @@ export function explainLiteral(document: DocumentNode, error: GraphQLError): Gra
   if (!node || others.length > 0 || node.kind === Kind.VARIABLE) return undefined;
   const path =
     (isValueNode(node) || node.kind === Kind.OBJECT_FIELD) && pathTo(document, (each) => each === node);
-  return path ? explained(path, error, node) : undefined;
+  return path ? explained(path, error.message, node) : undefined;
 }
 
-/** The first fault in an operation's variables, as bad input that names the argument which they fill. */
-export function explainVariables(
-  { document, definition }: Operation,
-  variables: Variables = {},
-): GraphQLError | undefined {
-  for (const node of definition.variableDefinitions ?? []) {
-    const name = node.variable.name.value;
-    const type = typeFromAST(schema, node.type) as GraphQLInputType;
-    const fail = (within: Path, error: GraphQLError): never => {
-      const used = pathTo(document, (each) => each.kind === Kind.VARIABLE && each.name.value === name);
-      throw explained([...(used ?? [`$${name}`]), ...within], error, node);
-    };
-    try {
-      if (Object.hasOwn(variables, name)) {
-        coerceInputValue(variables[name], type, (within, _, error) => fail(within, error));
-      } else if (isNonNullType(type) && !node.defaultValue) {
-        fail([], new GraphQLError(`the variable $${name} is missing; give a value of type ${String(type)}.`));
-      }
-    } catch (error) {
-      return error instanceof GraphQLError
-        ? error
-        : explained([`$${name}`], new GraphQLError('it is nested too deeply.'), node);
-    }
-  }
-  return undefined;
+/** A fault somewhere within a variable, as bad input that names the argument which the variable fills. */
+export function explainVariable(
+  document: DocumentNode,
+  node: VariableDefinitionNode,
+  within: Path,
+  problem: string,
+): GraphQLError {
+  const name = node.variable.name.value;
+  const used = pathTo(document, (each) => each.kind === Kind.VARIABLE && each.name.value === name);
+  return explained([...(used ?? [`$${name}`]), ...within], problem, node);
 }
 
-function explained(path: Path, error: GraphQLError, node: ASTNode): GraphQLError {
-  const cause = causeOf(error);
+function explained(path: Path, problem: string, node: ASTNode): GraphQLError {
   const place = path
     .map((step, at) => (typeof step === 'number' ? `[${step}]` : at > 0 ? `.${step}` : step))
     .join('');
   const [argument, index, , field] = path;
   const event =
     argument === 'events' && typeof index === 'number' ? { index, field: field ?? path[2] } : undefined;
-  const refusal = badInput(`${place}: ${(cause instanceof Refusal ? cause : error).message}`, event);
+  const refusal = badInput(`${place}: ${problem}`, event);
   return new GraphQLError(refusal.message, { nodes: node, originalError: refusal });
 }
 

@@ -1,10 +1,20 @@
-import { GraphQLError, Kind, parse, type DocumentNode, type FieldNode, type SelectionSetNode } from 'graphql';
+import {
+  GraphQLError,
+  Kind,
+  parse,
+  TokenKind,
+  type DocumentNode,
+  type FieldNode,
+  type SelectionSetNode,
+} from 'graphql';
 import type { Limits } from '../../engine/limits.js';
 import { overLimit } from '../../engine/refusal.js';
 import { collectFields, fragmentsOf } from './selection.js';
 
 /** Validation compares every two fields that share a name. This many comparisons are allowed for each token. */
 const COMPARISONS_PER_TOKEN = 5;
+/** Values and inline fragments nest too, and may go this much deeper than fields. */
+const SPARE_BRACKETS = 12;
 
 /**
  * Refuses a query past the limits before it is validated, which can take time out of all proportion to its
@@ -20,6 +30,8 @@ export function checkSize(source: string, limits: Limits): void {
       throw overLimit('The query has too many tokens', limits.tokens);
     return;
   }
+
+  if (bracketDepth(document) > limits.depth + SPARE_BRACKETS) throw tooDeep(limits);
 
   const fragments = fragmentsOf(document);
   const reached = new Set<string>();
@@ -55,6 +67,16 @@ export function checkSize(source: string, limits: Limits): void {
     if (node.kind !== Kind.FRAGMENT_DEFINITION) continue;
     if (!reached.has(node.name.value) || fragments.get(node.name.value) !== node) walk([node], 1);
   }
+}
+
+function bracketDepth({ loc }: DocumentNode): number {
+  let [depth, deepest] = [0, 0];
+  for (let token = loc!.startToken.next; token; token = token.next) {
+    if (token.kind === TokenKind.BRACE_L || token.kind === TokenKind.BRACKET_L)
+      deepest = Math.max(deepest, ++depth);
+    else if (token.kind === TokenKind.BRACE_R || token.kind === TokenKind.BRACKET_R) depth -= 1;
+  }
+  return deepest;
 }
 
 /** Arguments are compared too, so a field weighs more as they get longer. */

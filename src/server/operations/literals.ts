@@ -17,7 +17,7 @@ import type { Limits } from '../../engine/limits.js';
 import { schema } from '../../resolvers/schema.js';
 import type { Answer } from '../gateway.js';
 import { Operation } from './operation.js';
-import type { Variables } from './price.js';
+import type { Variables } from './variables.js';
 
 /** A string with no escape, or a number that JavaScript reads exactly as GraphQL does. */
 const LITERAL =
@@ -116,9 +116,8 @@ function lift(shape: DocumentNode, offsets: readonly number[]) {
   const { definitions } = visit(
     shape,
     visitWithTypeInfo(types, {
-      // A variable cannot stand in a default, and a skipped field is paid for only if its price is fixed.
+      // A variable cannot stand in a default.
       VariableDefinition: ({ defaultValue }) => void (isPlain &&= !defaultValue),
-      Directive: () => void (isPlain = false),
       ListValue: () => void (isPlain &&= !isScalarType(getNullableType(types.getParentInputType()))),
       StringValue: { leave: toVariable },
       IntValue: { leave: toVariable },

@@ -21,8 +21,9 @@ import { after, type MaybeAsync } from '../../engine/maybe-async.js';
 import { Refusal } from '../../engine/refusal.js';
 import type { Context } from '../../resolvers/context.js';
 import { schema } from '../../resolvers/schema.js';
-import { hasVariable, priceOf, type Price, type Variables } from './price.js';
-import { collectFields, fragmentsOf } from './selection.js';
+import { priceOf, type Price } from './price.js';
+import { collectFields, fragmentsOf, hasVariable } from './selection.js';
+import { variableReader, withCoercedVariables, type Variables } from './variables.js';
 
 /** An operation that Apollo has validated. It is interpreted the first time that it runs, and then compiled. */
 export class Operation {
@@ -30,6 +31,9 @@ export class Operation {
   readonly price: Price;
   /** The root fields that it asks for, each once. */
   readonly fields: readonly string[];
+  /** Coerces variables, or throws bad input. Everything else here takes coerced ones. */
+  readonly readVariables: (given?: Variables) => Variables;
+  private readonly executable: DocumentNode;
   private hasRun = false;
   /** Null when it cannot be compiled. */
   private compiled?: CompiledQuery | null;
@@ -42,38 +46,34 @@ export class Operation {
     const fragments = fragmentsOf(document);
     const roots = [...collectFields([definition], fragments).fields.values()];
     this.type = definition.operation;
+    this.readVariables = variableReader(document, definition);
+    this.executable = withCoercedVariables(document, definition);
     this.price = priceOf(definition, fragments, limits);
     this.fields = [...new Set(roots.map(([node]) => node.name.value))];
   }
 
   /** `source` is the value that a subscription's stream gave. */
-  execute(context: Context, variables: Variables | undefined, source?: unknown): MaybeAsync<ExecutionResult> {
+  execute(context: Context, variables: Variables, source?: unknown): MaybeAsync<ExecutionResult> {
     if (this.compiled === undefined && this.hasRun) this.compiled = this.compile();
     this.hasRun = true;
-    if (!this.compiled)
-      return execute(this.argumentsFor(context, variables, source)) as MaybeAsync<ExecutionResult>;
+    if (!this.compiled) return execute(this.argumentsFor(context, variables, source));
 
     return after(this.compiled.query(source, context, variables), (result) => {
-      const { errors, data } = result;
-      if (!errors || data === undefined || this.type === 'mutation') return result;
+      const { errors } = result;
+      if (!errors || this.type === 'mutation') return result;
       if (errors.length === 1 && errors[0].originalError instanceof Refusal) return result;
       // graphql-jit orders several errors in its own way, and drops the cause of a scalar's. Reading is repeatable.
-      return execute(this.argumentsFor(context, variables, source)) as MaybeAsync<ExecutionResult>;
+      return execute(this.argumentsFor(context, variables, source));
     });
   }
 
-  argumentsFor(
-    contextValue: Context,
-    variableValues: Variables | undefined,
-    rootValue?: unknown,
-  ): ExecutionArgs {
-    const operationName = this.definition.name?.value;
-    return { schema, document: this.document, operationName, contextValue, variableValues, rootValue };
+  argumentsFor(contextValue: Context, variableValues: Variables, rootValue?: unknown): ExecutionArgs {
+    return { schema, document: this.executable, contextValue, variableValues, rootValue };
   }
 
   private compile(): CompiledQuery | null {
     if (!suitsCompiler(this)) return null;
-    const compiled = compileQuery(schema, this.document, this.definition.name?.value);
+    const compiled = compileQuery(schema, this.executable);
     return isCompiledQuery(compiled) ? compiled : null;
   }
 }

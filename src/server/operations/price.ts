@@ -2,37 +2,32 @@ import {
   getArgumentValues,
   getNamedType,
   isObjectType,
-  Kind,
   type FieldNode,
   type GraphQLField,
   type GraphQLNamedType,
   type OperationDefinitionNode,
-  type ValueNode,
 } from 'graphql';
 import type { Limits } from '../../engine/limits.js';
 import { argumentChecker, type Arguments } from '../../resolvers/check-arguments.js';
 import { schema } from '../../resolvers/schema.js';
 import type { FieldTerms } from '../../resolvers/terms.js';
-import { collectFields, type Fragments } from './selection.js';
+import { collectFields, hasVariable, type Fragments } from './selection.js';
+import type { Variables } from './variables.js';
 
-export type Variables = Readonly<Record<string, unknown>>;
+/** What an operation costs, and how many buckets it asks for, given its coerced variables. */
+export type Price = Record<'cost' | 'buckets', (variables: Variables) => number>;
+
 type Amount = number | ((variables: Variables) => number);
-
-/** An operation's cost: a number, plus a function of its coerced variables if they matter. */
-export interface Price {
-  readonly fixed: number;
-  readonly varying?: (variables: Variables) => number;
-}
-
-const INTROSPECTION_COST: Record<string, number | undefined> = { __schema: 100, __type: 10 };
 
 interface Priced {
   readonly name: string;
   /** The most times that aliases make any one thing within this field be answered. */
   readonly copies: number;
-  /** Amounts whose sum is the field's price. */
-  readonly parts: Amount[];
+  readonly cost: Amount;
+  readonly buckets: Amount;
 }
+
+const INTROSPECTION_COST: Record<string, number | undefined> = { __schema: 100, __type: 10 };
 
 /**
  * Works out an operation's price from the `@Terms` of its fields, once. A root field costs at least 1. A
@@ -52,30 +47,29 @@ export function priceOf(operation: OperationDefinitionNode, fragments: Fragments
       for (const child of children) copiesOf.set(child.name, (copiesOf.get(child.name) ?? 0) + child.copies);
       const copies = Math.max(1, ...copiesOf.values());
 
-      const terms = field?.extensions.terms as FieldTerms<Arguments> | undefined;
-      const own = terms?.cost
-        ? amountOf(terms.cost, field!, nodes[0], limits)
-        : (INTROSPECTION_COST[name] ?? 0);
-      const inner = children.flatMap(({ parts }) => parts);
-      const rows = terms?.rows && inner.length > 0 ? amountOf(terms.rows, field!, nodes[0], limits) : 1;
-      const parts = [times(atLeast(own, least), copies), ...inner.map((part) => times(part, rows))];
-      return { name, copies, parts: parts.filter((part) => part !== 0) };
+      const terms = (field?.extensions.terms ?? {}) as Partial<FieldTerms<Arguments>>;
+      const amount = (term: (args: Arguments) => number, floor = 0) =>
+        amountOf(term, floor, field!, nodes[0], limits);
+      const own = terms.cost ? amount(terms.cost, least) : (INTROSPECTION_COST[name] ?? least);
+      const inner = times(sum(children.map(({ cost }) => cost)), terms.rows ? amount(terms.rows) : 1);
+      const buckets = terms.buckets ? times(amount(terms.buckets), copies) : 0;
+      return { name, copies, cost: sum([times(own, copies), inner]), buckets };
     });
   }
 
-  const parts = priceFields([operation], schema.getRootType(operation.operation)!, 1).flatMap(
-    (root) => root.parts,
-  );
-  const fixed = parts.reduce((sum: number, part) => sum + (typeof part === 'number' ? part : 0), 0);
-  const functions = parts.filter((part) => typeof part === 'function');
-  if (functions.length === 0) return { fixed };
-  return { fixed, varying: (variables) => functions.reduce((sum, part) => sum + part(variables), 0) };
+  const roots = priceFields([operation], schema.getRootType(operation.operation)!, 1);
+  const total = (measure: keyof Price) => {
+    const amount = sum(roots.map((root) => root[measure]));
+    return (variables: Variables) => valueOf(amount, variables);
+  };
+  return { cost: total('cost'), buckets: total('buckets') };
 }
 
 const checkers = new Map<object, ReturnType<typeof argumentChecker>>();
 
 function amountOf(
   term: (args: Arguments) => number,
+  least: number,
   field: GraphQLField<unknown, unknown>,
   node: FieldNode,
   limits: Limits,
@@ -84,28 +78,30 @@ function amountOf(
   const check = checkers.get(field)!;
   const amount = (variables: Variables) => {
     try {
-      return Math.max(0, Math.ceil(term(check(getArgumentValues(field, node, variables), limits)))) || 0;
+      return (
+        Math.max(least, Math.ceil(term(check(getArgumentValues(field, node, variables), limits)))) || least
+      );
     } catch {
       // The field will refuse these arguments itself, in its own words and before it does any work.
-      return 0;
+      return least;
     }
   };
   return node.arguments?.some(({ value }) => hasVariable(value)) ? amount : amount({});
 }
 
-export function hasVariable(node: ValueNode): boolean {
-  if (node.kind === Kind.LIST) return node.values.some(hasVariable);
-  if (node.kind === Kind.OBJECT) return node.fields.some(({ value }) => hasVariable(value));
-  return node.kind === Kind.VARIABLE;
-}
-
 const valueOf = (amount: Amount, variables: Variables) =>
   typeof amount === 'number' ? amount : amount(variables);
 
-function times(a: Amount, b: Amount): Amount {
-  if (typeof a === 'number' && typeof b === 'number') return a * b;
-  return b === 1 ? a : (variables) => valueOf(a, variables) * valueOf(b, variables);
+function sum(amounts: readonly Amount[]): Amount {
+  const fixed = amounts.filter((amount) => typeof amount === 'number').reduce((a, b) => a + b, 0);
+  const varying = amounts.filter((amount) => typeof amount === 'function');
+  return varying.length === 0
+    ? fixed
+    : (variables) => varying.reduce((total, each) => total + each(variables), fixed);
 }
 
-const atLeast = (amount: Amount, least: number): Amount =>
-  typeof amount === 'number' ? Math.max(least, amount) : (variables) => Math.max(least, amount(variables));
+function times(a: Amount, b: Amount): Amount {
+  if (a === 0 || b === 1) return a;
+  if (typeof a === 'number' && typeof b === 'number') return a * b;
+  return (variables) => valueOf(a, variables) * valueOf(b, variables);
+}

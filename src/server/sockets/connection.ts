@@ -108,8 +108,8 @@ export class Connection {
         ? gateway.subscribe(session, operation, variables)
         : gateway.run(session, operation, variables));
       metrics.observe(operation, startMs);
-      if (!('values' in done) && done.data === undefined) return this.errorsOf(done);
-      const contextValue = 'values' in done ? this.answersOf(done) : done;
+      if (!('next' in done) && done.data === undefined) return this.errorsOf(done);
+      const contextValue = 'next' in done ? this.answersOf(done) : done;
       return { schema, document: operation.document, operationName: payload.operationName, contextValue };
     } catch (error) {
       return this.errorsOf(gateway.refuse(error));
@@ -127,16 +127,21 @@ export class Connection {
   }
 
   private answersOf(feed: Feed): AsyncIterableIterator<Answer> {
-    const stop = () => feed.values.return!() as Promise<IteratorResult<Answer>>;
+    const stop = () => feed.close().then(() => ({ done: true, value: undefined }) as const);
     return {
       next: async () => {
-        const step = await feed.values.next();
-        if (step.done) return step;
-        // The stream's own read of the head shows a revocation, so nothing recorded after one is sent.
-        const { ledger, view, caller } = this.session!;
-        const mayHaveExpired = caller.expiresAt !== null && caller.expiresAt <= Date.now();
-        if (ledger.version !== view.profile.version || mayHaveExpired) await this.renew();
-        return { value: await feed.answer(step.value) };
+        try {
+          const step = await feed.next();
+          if (step.done) return await stop();
+          // The stream's own read of the head shows a revocation, so nothing recorded after one is sent.
+          const { ledger, view, caller } = this.session!;
+          const mayHaveExpired = caller.expiresAt !== null && caller.expiresAt <= Date.now();
+          if (ledger.version !== view.profile.version || mayHaveExpired) await this.renew();
+          return { value: await feed.answer(step.value) };
+        } catch (error) {
+          await stop();
+          throw error;
+        }
       },
       return: stop,
       [Symbol.asyncIterator]() {

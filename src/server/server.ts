@@ -109,7 +109,7 @@ async function addRoutes(
     );
   }
   app.setErrorHandler((error, _, reply) => sendError(services, reply, error));
-  await app.register((scope, _, done) => done(void graphqlRoute(scope, services)));
+  graphqlRoute(app, services);
   await app.register((scope, _, done) => done(void healthRoutes(scope, database, readMetrics)));
   socketRoute(app, services);
   await app.register(exportsPlugin, services);

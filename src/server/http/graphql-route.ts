@@ -7,9 +7,9 @@ import type { Session } from '../keys/keyring.js';
 import type { Operation } from '../operations/operation.js';
 import type { Variables } from '../operations/variables.js';
 import type { Services } from '../services.js';
-import { bodyGuard, overloaded } from './body-guard.js';
+import { BodyReader, overloaded } from './body-reader.js';
 import { mediaTypeFor } from './media-type.js';
-import { isUsual, parametersOf, persistedHash, type Parameters } from './parameters.js';
+import { fromBody, fromSearch, isUsual, persistedHash, type Parameters } from './parameters.js';
 import { sendAnswer } from './send-answer.js';
 import { sendError } from './send-error.js';
 
@@ -25,44 +25,46 @@ interface Exchange {
 /** GraphQL over HTTP. A request for a known operation goes straight to the gateway, and any other to Apollo. */
 export function graphqlRoute(app: FastifyInstance, services: Services): void {
   const { apollo, gateway, authenticate, metrics } = services;
-  const { requestBytes } = gateway.limits;
-  const admitBody = bodyGuard(authenticate, requestBytes);
+  const bodies = new BodyReader(gateway.limits.requestBytes);
   let requests = 0;
 
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
-  app.route({
-    method: ['GET', 'POST'],
-    url: '/graphql',
-    bodyLimit: requestBytes,
-    exposeHeadRoute: false,
-    onRequest(request, reply, done) {
-      if (requests >= MOST_REQUESTS) done(overloaded());
-      else admitBody(request, reply, done);
-    },
-    handler(request, reply) {
-      const startMs = performance.now();
-      requests += 1;
-      authenticate(request.headers.authorization)
-        .then((session) => serve({ request, reply, session, startMs }))
-        .then(leave, (error) => {
-          leave();
-          sendError(services, reply, error);
-        });
-    },
-  });
+  // The first hook takes the request over, so that no body is read before its key is proven.
+  app.route({ method: ['GET', 'POST'], url: '/graphql', exposeHeadRoute: false, onRequest, handler() {} });
+
+  function onRequest(request: FastifyRequest, reply: FastifyReply): void {
+    reply.hijack();
+    if (requests >= MOST_REQUESTS) return sendError(services, reply, overloaded());
+    requests += 1;
+    const startMs = performance.now();
+    authenticate(request.raw.headers.authorization)
+      .then((session) => read({ request, reply, session, startMs }))
+      .then(leave, (error) => {
+        leave();
+        sendError(services, reply, error);
+      });
+  }
 
   function leave(): void {
     requests -= 1;
   }
 
-  function serve(exchange: Exchange): MaybeAsync<void> {
+  function read(exchange: Exchange): MaybeAsync<void> {
+    const { raw, query } = exchange.request;
+    if (raw.method === 'GET') return serve(exchange, fromSearch(query));
+    const body = bodies.take(raw);
+    if (body) return serve(exchange, fromBody(body));
+    // While the body was on its way, the log may have grown and the key may have been revoked.
+    return bodies.gather(raw, async (whole) =>
+      serve({ ...exchange, session: await authenticate(raw.headers.authorization) }, fromBody(whole)),
+    );
+  }
+
+  function serve(exchange: Exchange, parameters: Parameters): MaybeAsync<void> {
     const { request, session } = exchange;
-    const parameters = parametersOf(request);
     const hash = parameters.query == null ? persistedHash(parameters) : undefined;
     const query = hash ? apollo.known.persistedQuery(session.ledger.org, hash) : parameters.query;
     const slowly = () => askApollo(exchange, { ...parameters, query });
-    if (typeof query !== 'string' || !isUsual(parameters) || !mediaTypeFor(request.headers.accept))
+    if (typeof query !== 'string' || !isUsual(parameters) || !mediaTypeFor(request.raw.headers.accept))
       return slowly();
 
     const name = parameters.operationName ?? undefined;

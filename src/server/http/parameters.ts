@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import type { FastifyRequest } from 'fastify';
 import { badInput } from '../../engine/refusal.js';
 import type { Variables } from '../operations/variables.js';
 
@@ -14,10 +13,6 @@ export interface Parameters {
 interface Usual extends Parameters {
   readonly operationName?: string | null;
   readonly variables?: Variables | null;
-}
-
-export function parametersOf({ method, query, body }: FastifyRequest): Parameters {
-  return method === 'GET' ? fromSearch(query as Record<string, string | undefined>) : fromBody(body);
 }
 
 /** Whether Apollo would find nothing to object to, and no query to persist. */
@@ -36,21 +31,15 @@ export function persistedHash({ extensions }: Parameters): string | undefined {
   return version === 1 && typeof sha256Hash === 'string' ? sha256Hash : undefined;
 }
 
-function fromBody(body: unknown): Parameters {
-  if (!Buffer.isBuffer(body))
-    throw badInput('The request has no body; send JSON, such as {"query": "{ viewer { name } }"}.');
+export function fromBody(body: Buffer): Parameters {
   if (!isUtf8(body)) throw badInput('The body is not UTF-8.');
   const parameters = readJson(body.toString(), 'The body');
   if (parameters !== null && isObjectOrNothing(parameters)) return parameters as Parameters;
   throw badInput('The body is not a JSON object; send one operation in each request.');
 }
 
-function fromSearch({
-  query,
-  operationName,
-  variables,
-  extensions,
-}: Record<string, string | undefined>): Parameters {
+export function fromSearch(search: unknown): Parameters {
+  const { query, operationName, variables, extensions } = search as Record<string, string | undefined>;
   return {
     query,
     operationName,

@@ -12,7 +12,7 @@ const STATUSES: Record<string, number | undefined> = {
 
 /** Writes an answer straight to the socket, since Fastify's own sending costs as much as a cached answer. */
 export function sendAnswer(reply: FastifyReply, answer: Answer, status?: number): void {
-  const { accept } = reply.request.headers;
+  const { accept } = reply.request.raw.headers;
   const body = JSON.stringify(answer);
   const headers = reply.getHeaders() as OutgoingHttpHeaders;
   headers['content-type'] = mediaTypeFor(accept) ?? JSON_TYPE;

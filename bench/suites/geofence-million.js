@@ -13,7 +13,6 @@ export default async function (bench) {
   const data = await bench.dataset('huge_yard', (empty) => empty.record(yardWorld(1.02 * pings).events()));
   const server = await bench.serve(data);
   await load(server, () => OTHER_QUERY, { seconds: 1, connections: 4 });
-  const idleMegabytes = server.residentMegabytes();
 
   const learn = (epsMeters) => timed(() => server.ask(FENCE, { location: 'yard', settings: { epsMeters } }));
   const learning = learn(49).then(async (cold) => [cold, await learn(51)]);
@@ -24,14 +23,12 @@ export default async function (bench) {
   bench.figure({ work: `${WORK}, cold`, value: cold.ms, unit: 'ms' });
   bench.figure({ work: `${WORK}, new settings`, value: warm.ms, unit: 'ms' });
   bench.figure({ work: `${WORK}, p99 of other queries meanwhile`, value: p99, unit: 'ms', atMost: 50 });
-  const peak = peakMegabytes(server.pid);
   bench.figure({
-    work: `${WORK}, memory added to the server at its peak`,
-    value: peak - idleMegabytes,
+    work: `${WORK}, the server's peak memory`,
+    value: peakMegabytes(server.pid),
     unit: 'MB',
     atMost: 300,
   });
-  bench.figure({ work: `${WORK}, the whole server at its peak`, value: peak, unit: 'MB' });
 }
 
 /** Linux's high-water mark, which no sampling can miss. */

@@ -3,7 +3,7 @@ import type { Site } from '../../engine/geofence/directory.js';
 import { Gatherer } from '../../engine/geofence/gather.js';
 import { learn, type Learned } from '../../engine/geofence/learn.js';
 import type { GeofenceSettings } from '../../engine/geofence/settings.js';
-import { Refusal, type RefusalCode } from '../../engine/refusal.js';
+import { Refusal } from '../../engine/refusal.js';
 import type { Interval } from '../../engine/time/instant.js';
 import type { View } from '../view.js';
 import { Rosters } from './rosters.js';
@@ -31,9 +31,6 @@ export interface LearningTask {
   readonly site: Site;
   readonly question: FenceQuestion;
 }
-
-/** An error loses its class between threads, so a refusal crosses as a value. */
-export type TaskResult = Learning | { readonly code: RefusalCode; readonly message: string };
 
 const MOST_PINGS_ON_LOOP = 10_000;
 
@@ -74,7 +71,8 @@ async function learnApart(
   question: FenceQuestion,
 ): Promise<Learning> {
   const task: LearningTask = { databaseUrl: database.url, org, position, site, question };
-  const result = await inThread<TaskResult>('readAndLearn', task);
-  if ('code' in result) throw new Refusal(result.code, result.message);
+  const result = await inThread<Learning | 'UNAVAILABLE'>('readAndLearn', task);
+  if (result === 'UNAVAILABLE')
+    throw new Refusal(result, 'The database could not be read; try again shortly.');
   return result;
 }

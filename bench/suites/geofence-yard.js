@@ -10,12 +10,18 @@ import { fillWithPostgis } from '../peers/postgis-tables.js';
 import { LEARN } from '../peers/postgis.js';
 
 const SCIKIT_LEARN = fileURLToPath(new URL('../peers/dbscan.py', import.meta.url));
-const WORK = '`geofence`, 20,000 pings';
 
-/** One busy yard, learned again and again with settings that were not asked before. */
 export default async function (bench) {
-  const world = yardWorld(bench.scaled(20_000));
-  const data = await bench.dataset('yard', (empty) => fillWithPostgis(empty, world));
+  await busyYard(bench, 20_000, 15, { 'scikit-learn': scikitLearn });
+  // Turf fails on the larger yard: its list of neighbours outgrows the longest array.
+  await busyYard(bench, 5000, 1, { Turf: turf });
+}
+
+/** One yard, learned again and again with settings that were not asked before. */
+async function busyYard(bench, size, target, libraries) {
+  const title = `\`geofence\`, ${size.toLocaleString('en')} pings`;
+  const world = yardWorld(bench.scaled(size));
+  const data = await bench.dataset(`yard_${size}`, (empty) => fillWithPostgis(empty, world));
   const [server, { sql }] = [await bench.serve(data), bench.peerSql(data)];
   async function ours(epsMeters) {
     const { geofence } = await server.ask(FENCE, { location: 'yard', settings: { epsMeters } });
@@ -38,10 +44,10 @@ export default async function (bench) {
       ...more,
     });
 
-  await inTurn(`${WORK}, a new server's first request`, () => 51, { runs: 1, warmUps: 0 });
+  await inTurn(`${title}, a new server's first request`, () => 51, { runs: 1, warmUps: 0 });
   const times = [];
   for (let nth = 0; nth < 30; nth++) times.push((await timed(() => ours(50 + nth / 1000))).ms);
-  await inTurn(`${WORK}, new settings`, (nth) => 45 + nth, { runs: 4, warmUps: 0, target: 15 });
+  await inTurn(`${title}, new settings`, (nth) => 45 + nth, { runs: 4, warmUps: 0, target });
   for (let nth = 0; nth < areas.length; nth += 2) assert(Math.abs(areas[nth] / areas[nth + 1] - 1) < 0.005);
 
   const { noise } = await ours(50);
@@ -49,8 +55,8 @@ export default async function (bench) {
     x,
     y,
   ]);
-  for (const [peerName, cluster] of Object.entries({ 'scikit-learn': scikitLearn, Turf: turf })) {
-    const work = `${WORK}, beside ${peerName}'s clustering alone`;
+  for (const [peerName, cluster] of Object.entries(libraries)) {
+    const work = `${title}, beside ${peerName}'s clustering alone`;
     const found = bench.wants(work) && (await cluster(points, world.yards[0].address));
     if (!found) continue;
     assert.equal(found.noise, noise, `${peerName} finds other noise.`);

@@ -2,6 +2,7 @@ import type { LoggedEvent } from '../engine/log/event.js';
 import { Refusal } from '../engine/refusal.js';
 import { readEvents } from '../store/events.js';
 import type { Ledger } from './ledger.js';
+import { RecordedTimes } from './recorded-times.js';
 import type { View } from './view.js';
 
 const EVENTS_PER_READ = 500;
@@ -23,7 +24,9 @@ export async function* followLog(
     if (position === view.position) {
       const { mirror } = view;
       view = await ledger.poll();
-      if (view.mirror !== mirror) await checkSameHistory(view, position, last?.recordedMs ?? start.clockMs);
+      const clockMs = last?.recordedMs ?? start.clockMs;
+      if (view.mirror !== mirror && !(await view.mirror.part(RecordedTimes).holds({ position, clockMs })))
+        throw wentBack();
     }
     const events =
       view.mirror.since(position)?.slice(0, Math.min(view.position - position, EVENTS_PER_READ)) ??
@@ -37,17 +40,6 @@ export async function* followLog(
     position += events.length;
     yield { view, events };
   }
-}
-
-/** After a restore, the event at a position is either gone or was recorded later than the one we saw. */
-async function checkSameHistory(view: View, position: number, recordedByMs: number): Promise<void> {
-  if (position === 0) return;
-  const [event] = await readEvents(view.database, view.org, {
-    after: position - 1,
-    through: position,
-    limit: 1,
-  });
-  if (!event || event.recordedMs > recordedByMs) throw wentBack();
 }
 
 const wentBack = () =>

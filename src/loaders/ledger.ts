@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { LoggedEvent, NewEvent } from '../engine/log/event.js';
+import type { LoggedEvent, Mark, NewEvent } from '../engine/log/event.js';
 import { formatMark, type KnownAt } from '../engine/log/mark.js';
 import { after, type MaybeAsync } from '../engine/maybe-async.js';
 import { badInput } from '../engine/refusal.js';
@@ -90,24 +90,32 @@ export class Ledger {
         const now = formatInstant(present.clockMs);
         throw badInput(`${formatInstant(knownAt)} has not come yet; give an instant up to ${now}.`);
       }
-      const position = present.mirror.part(RecordedTimes).positionAt(knownAt);
-      return after(position, (found) =>
-        this.viewAt(present, { org: this.org, position: found, clockMs: knownAt }),
-      );
+      const found = present.mirror.part(RecordedTimes).positionAt(knownAt);
+      return after(found, (position) => this.viewOf(present, { org: this.org, position, clockMs: knownAt }));
     }
     if (knownAt.org !== this.org)
       throw badInput(`${formatMark(knownAt)} is not a mark of this organisation.`);
-    const { position, clockMs } = knownAt;
-    return after(position <= present.mirror.position ? present : this.pin(), ({ mirror, profile }) => {
-      if (position <= mirror.position) return new View(mirror, profile, position, clockMs);
-      throw badInput(`${formatMark(knownAt)} is ahead of the log, which has ${mirror.position} events.`);
-    });
+    return after(this.viewOf(present, knownAt), (view) =>
+      after(view.mirror.part(RecordedTimes).holds(knownAt), (held) => {
+        if (held) return view;
+        throw badInput(
+          `${formatMark(knownAt)} is from a history that the database lost in a restore or failover.`,
+        );
+      }),
+    );
   }
 
   /** Drops everything cached, after a broken invariant. */
   forget(): void {
     this.mirror?.close();
     this.mirror = undefined;
+  }
+
+  private viewOf(present: View, mark: Mark): MaybeAsync<View> {
+    return after(mark.position <= present.mirror.position ? present : this.pin(), ({ mirror, profile }) => {
+      if (mark.position <= mirror.position) return new View(mirror, profile, mark.position, mark.clockMs);
+      throw badInput(`${formatMark(mark)} is ahead of the log, which has ${mirror.position} events.`);
+    });
   }
 
   private async readAfter(before: Promise<unknown>): Promise<View> {

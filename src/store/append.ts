@@ -3,7 +3,7 @@ import type { LoggedEvent } from '../engine/log/event.js';
 import type { Sql, Transaction } from './database.js';
 import { readEventsById } from './events.js';
 import { ListedKeys } from './listed-keys.js';
-import { NOW_MS, type Head } from './organisations.js';
+import { msOf, type Head } from './organisations.js';
 
 export interface Appended extends Pick<Admission, 'outcomes' | 'appended'> {
   /** The head that these events follow. */
@@ -19,7 +19,7 @@ type Locked = [
   listedMs: number | null,
 ];
 
-const NEXT_RECORDED_MS = `greatest(${NOW_MS}, recorded_ms, sealed_ms + 1)`;
+const NEXT_RECORDED_MS = `greatest(${msOf('clock_timestamp()')}, recorded_ms, sealed_ms + 1)`;
 
 /**
  * Appends a few events in one statement, so the lock is never held across a round trip. It assumes that no

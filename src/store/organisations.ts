@@ -24,7 +24,9 @@ export interface Head {
   readonly recordedMs: number;
 }
 
-export const NOW_MS = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
+export const msOf = (time: string): string => `floor(extract(epoch FROM ${time}) * 1000)::bigint`;
+/** Not `clock_timestamp()`, which Citus refuses in an UPDATE. */
+export const NOW_MS = msOf('statement_timestamp()');
 
 const DEFAULT_SETTINGS: Settings = { timeZone: 'UTC', geofence: {}, exportMaxAgeSeconds: 0 };
 

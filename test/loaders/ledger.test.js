@@ -1,6 +1,7 @@
 import { STOCK } from '../../src/engine/inventory/stock-fold.js';
 import { eventFromInput } from '../../src/engine/log/event-input.js';
 import { appendLocked } from '../../src/store/append.js';
+import { lockAwaited } from '../support/database.js';
 import { useWorlds } from '../support/world.js';
 
 const newWorld = useWorlds();
@@ -99,7 +100,7 @@ test.each([0, 1, 2, 5])(
       'SELECT recorded_ms FROM organisations WHERE org = $1',
       [world.org],
     );
-    await world.record(move(100), move(100));
+    const lost = await world.record(move(100), move(100));
     expect(await available(world)).toBe(201);
     await world.database.query('DELETE FROM events WHERE org = $1 AND position > 1', [world.org]);
     const restore =
@@ -107,6 +108,9 @@ test.each([0, 1, 2, 5])(
     await world.database.query(restore, [world.org, recorded_ms]);
     await world.another().record(Array(count).fill(move(1)));
     expect([await available(world), await available(world, mark)]).toEqual([1 + count, 1]);
+    await expect(available(world, lost)).rejects.toThrow(
+      count < 2 ? 'is ahead of the log' : 'lost in a restore',
+    );
   },
 );
 
@@ -141,8 +145,7 @@ describe('an instant as a mark', () => {
       const events = [eventFromInput({ id: 'slow', ...move(1) })];
       const { recordedMs } = await appendLocked(sql, world.org, [{ events, domains: [] }], false);
       answer = available(world, iso(recordedMs));
-      const waiting = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
-      while ((await world.database.query(waiting)).length === 0);
+      await lockAwaited(world.database);
     });
     expect(await answer).toBe(1);
   });

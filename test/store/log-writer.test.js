@@ -2,6 +2,7 @@ import { eventFromInput } from '../../src/engine/log/event-input.js';
 import { appendLocked } from '../../src/store/append.js';
 import { readEvents } from '../../src/store/events.js';
 import { LogWriter } from '../../src/store/log-writer.js';
+import { lockAwaited } from '../support/database.js';
 import { useWorlds } from '../support/world.js';
 
 const newWorld = useWorlds();
@@ -82,8 +83,7 @@ test('a writer that waited for the lock sees the id that its holder committed', 
   await database.transaction(async (sql) => {
     await appendLocked(sql, org, [{ events: [move('x')], domains: [] }], true);
     late = writer.record([move('x', { quantity: 2 })]).catch((error) => error.code);
-    const waiting = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
-    while ((await database.query(waiting)).length === 0);
+    await lockAwaited(database);
   });
   expect(await late).toBe('ID_CONFLICT');
 });

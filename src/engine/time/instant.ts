@@ -62,19 +62,22 @@ export function wallClockMs(
 }
 
 const PADDED = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, '0'));
-let lastDay = NaN;
-let lastDate = '';
+/** The dates last written, each in the slot that its day number gives. */
+const SLOTS = 1024;
+const days = new Float64Array(SLOTS).fill(NaN);
+const dates = new Array<string>(SLOTS).fill('');
 
 /** The same text as `toISOString`, which is slow enough to show in a list of instants. */
 export function formatInstant(ms: number): string {
   const day = Math.floor(ms / DAY_MS);
-  if (day !== lastDay) {
-    lastDate = new Date(ms).toISOString().slice(0, -13);
-    lastDay = day;
+  const slot = day & (SLOTS - 1);
+  if (days[slot] !== day) {
+    dates[slot] = new Date(ms).toISOString().slice(0, -13);
+    days[slot] = day;
   }
   const time = ms - day * DAY_MS;
   const hours = PADDED[Math.floor(time / HOUR_MS)];
   const minutes = PADDED[Math.floor(time / MINUTE_MS) % 60];
   const seconds = PADDED[Math.floor(time / SECOND_MS) % 60];
-  return `${lastDate}${hours}:${minutes}:${seconds}.${String(1000 + (time % 1000)).slice(1)}Z`;
+  return `${dates[slot]}${hours}:${minutes}:${seconds}.${String(1000 + (time % 1000)).slice(1)}Z`;
 }

@@ -29,7 +29,7 @@ module.exports = {
       comment: 'Only the store talks to PostgreSQL.',
       severity: 'error',
       from: { path: '^src/', pathNot: '^src/store/' },
-      to: { path: 'node_modules/pg(-[a-z-]+)?/' },
+      to: { path: 'node_modules/pg[-/]' },
     },
   ],
   options: { doNotFollow: { path: 'node_modules' }, tsConfig: { fileName: 'tsconfig.json' } },

@@ -10,7 +10,7 @@ import { stockOf, timelinesOf, type SkuStock } from '../../loaders/inventory.js'
 import { InventoryChangeArgs, InventoryHistoryArgs } from '../../schema/inventory/arguments.js';
 import { InventoryChange, InventoryHistory } from '../../schema/inventory/over-time.js';
 import { viewAt, type Context } from '../context.js';
-import { bucketsCost } from '../prices.js';
+import { bucketsCost, bucketsIn } from '../prices.js';
 import { Terms } from '../terms.js';
 
 interface Change {
@@ -61,6 +61,7 @@ export class HistoryResolver {
   @Terms<InventoryHistoryArgs>({
     scopes: ['INVENTORY_READ'],
     cost: bucketsCost,
+    buckets: bucketsIn,
   })
   inventoryHistory(@Args(() => InventoryHistoryArgs) args: InventoryHistoryArgs, @Ctx() context: Context) {
     const zone = args.timeZone ?? context.view.settings.timeZone;

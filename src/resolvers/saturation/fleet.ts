@@ -6,7 +6,7 @@ import { everyShopperRun } from '../../loaders/saturation/shoppers.js';
 import { FleetSaturationArgs } from '../../schema/saturation/arguments.js';
 import { FleetBucket } from '../../schema/saturation/fleet.js';
 import { viewAt, type Context } from '../context.js';
-import { bucketsCost, SCAN_COST } from '../prices.js';
+import { bucketsCost, bucketsIn, SCAN_COST } from '../prices.js';
 import { Terms } from '../terms.js';
 
 @Resolver()
@@ -14,7 +14,11 @@ export class FleetResolver {
   @Query(() => [FleetBucket], {
     description: 'How busy all shoppers were together, in every bucket of a range, empty ones included.',
   })
-  @Terms<FleetSaturationArgs>({ scopes: ['SATURATION_READ'], cost: (args) => SCAN_COST + bucketsCost(args) })
+  @Terms<FleetSaturationArgs>({
+    scopes: ['SATURATION_READ'],
+    buckets: bucketsIn,
+    cost: (args) => SCAN_COST + bucketsCost(args),
+  })
   async fleetSaturation(@Args(() => FleetSaturationArgs) args: FleetSaturationArgs, @Ctx() context: Context) {
     const zone = args.timeZone ?? context.view.settings.timeZone;
     const edges = bucketEdges(resolveRange(args.range, zone), args.every, zone, context.limits.buckets);

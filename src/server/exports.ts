@@ -45,8 +45,7 @@ export const exportsPlugin: FastifyPluginCallback<Services> = (app, services, do
       if (status !== 'DONE') throw withStatus(410, `This export is ${status}; request it again.`);
 
       // Never more than the request, so a key that could ask for a file can afford it.
-      if (method === 'GET')
-        session.meter.charge(Math.min(Math.ceil(bytes! / BYTES_PER_COST), REQUEST_COST), 0);
+      if (method === 'GET') session.meter.charge(Math.min(Math.ceil(bytes! / BYTES_PER_COST), REQUEST_COST));
       const file = Readable.from(method === 'GET' ? readChunks(database, found, bytes!) : [], {
         highWaterMark: 1,
       });

@@ -85,12 +85,19 @@ export default async function (bench) {
     'SELECT min(recorded_ms) AS first, max(recorded_ms) AS last FROM orders',
   );
   const knownAt = (share) => formatInstant(Math.round(first + (last - first) * share));
+  const monthAsKnown = (nth) => ({ ...month(0), knownAt: knownAt(0.9 - nth / 100) });
+  await inTurn('`fleetSaturation`, a month as known then, cold', FLEET, monthAsKnown, {
+    runs: 1,
+    warmUps: 0,
+  });
+  await inTurn('`fleetSaturation`, a month as known then', FLEET, (nth) => monthAsKnown(nth + 1), {
+    runs: 1,
+    warmUps: 0,
+  });
   await underLoad('`saturation` as known then', DAY_AS_KNOWN, (random) => ({
     ...point(random),
     knownAt: knownAt(random.integer(0, 99) / 99),
   }));
-  const monthAsKnown = () => ({ ...month(0), knownAt: knownAt(0.9) });
-  await inTurn('`fleetSaturation`, a month as known then', FLEET, monthAsKnown, { runs: 1, warmUps: 0 });
 
   const cramped = '`saturation`, cache a tenth of the working set';
   if (bench.wants(cramped)) {

@@ -73,11 +73,11 @@ export function timesheetAt(log: WorkLog, position: number, window: Interval): T
   const known = countUpTo(positions, position);
   const touches = (row: number) =>
     starts[row] < window.end && reachOf(starts[row], ends[row]) >= window.start;
-  const touching = new Set<number>();
-  for (let row = 0; row < known; row++) if (touches(row)) touching.add(orders[row]);
+  const touching = new Uint8Array(log.names.length);
+  for (let row = 0; row < known; row++) if (touches(row)) touching[orders[row]] = 1;
   const facts: Fact<Work>[] = [];
   for (let row = 0; row < known; row++) {
-    if (!(orders[row] === 0 ? touches(row) : touching.has(orders[row]))) continue;
+    if (!(orders[row] === 0 ? touches(row) : touching[orders[row]])) continue;
     if ((log.voids.get(positions[row]) ?? Infinity) > position) facts.push(factAt(log, row));
   }
   return TIMESHEET.apply(TIMESHEET.empty, facts);

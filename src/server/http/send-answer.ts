@@ -10,6 +10,10 @@ const STATUSES: Record<string, number | undefined> = {
   UNAVAILABLE: 503,
 };
 
+/** An answer this long may not fit the socket's buffer, and is dropped if its client stops reading. */
+const LARGE_ANSWER = 64 * 1024;
+const STALLED_MS = 60_000;
+
 /** Writes an answer straight to the socket, since Fastify's own sending costs as much as a cached answer. */
 export function sendAnswer(reply: FastifyReply, answer: Answer, status?: number): void {
   const { accept } = reply.request.raw.headers;
@@ -25,6 +29,7 @@ export function sendAnswer(reply: FastifyReply, answer: Answer, status?: number)
     if (status === 401) headers['www-authenticate'] = 'Bearer';
     else headers['retry-after'] = String((decisive.retryAfterSeconds as number | undefined) ?? 1);
   }
+  if (body.length > LARGE_ANSWER) reply.raw.setTimeout(STALLED_MS);
   reply.raw.writeHead(status ?? statusOf(answer, accept), headers).end(body);
 }
 

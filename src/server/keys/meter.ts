@@ -60,7 +60,10 @@ export class Meter {
   }
 
   private refusal(cost: number, budget: number): Refusal {
-    const retryAfterSeconds = Math.ceil((this.windowMs + MINUTE_MS - this.lastUsedMs) / SECOND_MS);
+    const retryAfterSeconds = Math.max(
+      1,
+      Math.ceil((this.windowMs + MINUTE_MS - this.lastUsedMs) / SECOND_MS),
+    );
     const advice = cost > budget ? 'Ask for less at a time.' : `Try again in ${retryAfterSeconds} s.`;
     return new Refusal(
       'RATE_LIMITED',

@@ -31,6 +31,8 @@ export async function* checkInThreads(
         minThreads: threads,
         maxThreads: threads,
         concurrentTasksPerWorker: 2,
+        // V8 lets garbage pile up in proportion to these.
+        resourceLimits: { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 512 },
       });
       const checking = pool.run(taskOf(block));
       // A failure is met when its turn comes.

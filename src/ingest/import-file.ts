@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { located } from '../engine/refusal.js';
 import type { Database } from '../store/database.js';
 import { readHead } from '../store/organisations.js';
@@ -13,8 +13,6 @@ import type { RunOptions, Summary } from './summary.js';
 import { surveyFile, type Survey } from './survey.js';
 
 const PREVIEW_EVENTS = 5;
-/** Long enough for a commit to have handed PostgreSQL its first rows. */
-const HEAD_START_MS = 5;
 
 /** Checks a whole file, compares it with the log, and only then records what is new, a chunk to a commit. */
 export async function importFile(
@@ -73,15 +71,17 @@ export async function importFile(
   }
 }
 
-/** Each chunk is loaded while PostgreSQL stores the one before. */
+/** Each chunk is loaded while PostgreSQL flushes the one before, the only time when it needs nothing from us. */
 async function commitAll(writer: ImportWriter, { commits }: Survey, onCommit: () => void): Promise<void> {
   let events = commits[0]?.();
   for (let next = 1; events; next++) {
-    const loading = sleep(HEAD_START_MS).then(() => commits[next]?.());
-    const committed = writer.record(events);
-    await Promise.allSettled([loading, committed]);
-    await committed;
-    events = await loading;
+    let loading: Promise<typeof events> | undefined;
+    await writer.record(events, () => {
+      loading = setImmediate().then(() => commits[next]?.());
+      // A failure is met once the commit has ended.
+      loading.catch(() => {});
+    });
+    events = await loading!;
     onCommit();
   }
 }

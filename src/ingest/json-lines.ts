@@ -13,7 +13,8 @@ export function eventFromText(text: string, kind?: Kind): NewEvent {
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
-  } catch {
-    throw badInput(`${shown(text)} is not a whole JSON value.`);
+  } catch (error) {
+    const place = /at position \d+/.exec((error as Error).message)?.[0];
+    throw badInput(`${shown(text)} is not a whole JSON value${place ? `; it goes wrong ${place}` : ''}.`);
   }
 }

@@ -17,6 +17,9 @@ export interface Format {
 /** An event and the line that it came from. */
 export type Entry = NewEvent & { readonly line: number };
 
+/** Working on a few rows at a time lets their objects die young, when they are cheap to collect. */
+export const ROWS_AT_ONCE = 250;
+
 /** Gives `take` each good row's event. `reader` has what a table's rows showed on the way. */
 export function readBlock(
   { rows, lines }: Block,
@@ -25,12 +28,15 @@ export function readBlock(
   take: (event: NewEvent, line: number) => void,
 ): { bad: BadRow[]; reader?: RowReader } {
   const reader = table && new RowReader(table, settled);
-  const cells = table ? cellsOfRows(rows, table.delimiter) : [];
+  let cells: (string[] | undefined)[] = [];
   const readLine = (text: string) => (text.trim() === '' ? undefined : eventFromText(text, kind));
   const bad: BadRow[] = [];
-  for (const [index, line] of lines.entries()) {
+  for (let index = 0; index < rows.length; index++) {
+    const line = lines[index];
+    if (table && index % ROWS_AT_ONCE === 0)
+      cells = cellsOfRows(rows.slice(index, index + ROWS_AT_ONCE), table.delimiter);
     try {
-      const event = reader ? reader.read(cells[index], line) : readLine(rows[index] as string);
+      const event = reader ? reader.read(cells[index % ROWS_AT_ONCE], line) : readLine(rows[index] as string);
       if (event) take(event, line);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

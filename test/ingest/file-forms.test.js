@@ -103,8 +103,13 @@ test.each([
   ['a JSON array', '[\n {"id": 1}]', {}, /one JSON array/],
   ['an old Excel file', Buffer.from('d0cf11e0a1b11ae1', 'hex'), MOVES, /old Excel file/],
   ['a mapping for JSON Lines', '{}', { map: ['sku=a'] }, /--map is for tables/],
-  ['a short row', `${CLEAN}A,2026-01-01,1`, MOVES, /line 4: it has 3 cells where the header has 4/],
-  ['a long row', `${CLEAN}A,2026-01-01,1,5,here`, MOVES, /line 4: it has 5 cells where the header has 4/],
+  ['a short row', `${CLEAN}A,2026-01-01,1`, MOVES, /line 4: the header has 4 cells, and this row has 3/],
+  [
+    'a long row',
+    `${CLEAN}A,2026-01-01,1,5,here`,
+    MOVES,
+    /line 4: the header has 4 cells, and this row has 5/,
+  ],
   [
     'a row over the limit',
     `${CLEAN}${'é'.repeat(51)}\n`,

@@ -27,7 +27,10 @@ describe('row ids', () => {
 
   test('they never change, since a new release must recognise what an old one imported', async () => {
     await take(moves(ONE, ONE));
-    expect((await logged()).map(({ id }) => id)).toEqual(['aef34cbt08esxBHliGwQolrlB4G', 'aef34cbt08esxBHliGwQolrlB4G.1']);
+    expect((await logged()).map(({ id }) => id)).toEqual([
+      'aef34cbt08esxBHliGwQolrlB4G',
+      'aef34cbt08esxBHliGwQolrlB4G.1',
+    ]);
   });
 
   test('they depend on unused cells and on the mapping, not on how the file was saved', async () => {

@@ -35,7 +35,7 @@ test('templates, constants, translations and nulls make up the fields', async ()
 });
 
 test("a description's other columns are attributes, and a repeated column gives several values", async () => {
-  const file = lines('Code,fitType,Category,tag,tag,Fabric,colour', 'A,slim,tops,new,sale,wool,');
+  const file = lines('Code,fitType,CATEGORY,Tag,tag,Fabric,colour', 'A,slim,tops,new,sale,wool,');
   const options = { as: 'describe', map: ['key=Code', 'material=Fabric'], set: ['subject=sku', 'year=2026'] };
   const [{ subject, key, attributes }] = await read(file, options);
   expect([subject, key, attributes.map(({ name, value }) => `${name}=${value}`)]).toEqual([

@@ -54,15 +54,17 @@ test('a date cell and a time cell join in a template, whatever --date-format say
   expect(moves.map(({ at }) => at)).toEqual([NINE.toISOString(), NINE.toISOString()]);
 });
 
-test('the first visible sheet is read unless another is named', async () => {
+test('the first visible sheet with the columns is read unless another is named', async () => {
   const file = await workbook((hidden, book) => {
     hidden.state = 'hidden';
+    hidden.addRows([HEADER, ['hidden', NINE, 1]]);
+    book.addWorksheet('Notes').addRow(['Exported on Friday']);
     for (const name of ['March', 'April']) book.addWorksheet(name).addRows([HEADER, [name, NINE, 1]]);
   });
   expect(await read(file, MOVES)).toMatchObject([{ sku: 'March' }]);
   expect(await read(file, { ...MOVES, sheet: 'april' })).toMatchObject([{ sku: 'April' }]);
   expect(await refusal(file, { ...MOVES, sheet: 'May' })).toBe(
-    'There is no sheet "May"; the sheets are "Moves", "March", "April".',
+    'There is no sheet "May"; the sheets are "Moves", "Notes", "March", "April".',
   );
 });
 

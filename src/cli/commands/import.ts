@@ -26,7 +26,7 @@ export const command = organisationCommand(
   .addOption(new Option('--decimal <mark>', 'settles what 1,234 and 1.234 mean').choices(['point', 'comma']))
   .option('--delimiter <character>', 'what separates cells (default: found from the header)', delimiter)
   .option('--encoding <name>', 'such as windows-1252 (default: UTF-8, or UTF-16 with its mark)')
-  .option('--sheet <name>', "a workbook's sheet (default: the first)")
+  .option('--sheet <name>', "a workbook's sheet (default: the first that has the columns)")
   .option('--dry-run', 'check the file and show its first events, but record nothing')
   .option('--skip-bad-rows', 'record the good rows of a file that has bad ones')
   .option('--no-build', 'leave snapshots and summaries to a server')

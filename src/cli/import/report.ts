@@ -10,7 +10,11 @@ import type { Undone } from '../../ingest/undo.js';
 import type { Import } from '../../store/imports.js';
 import { printTable } from '../table.js';
 
-export function describeSummary(summary: Summary, { format, sheet }: Source, dryRun = false): string {
+export function describeSummary(
+  summary: Summary,
+  { format, sheet, otherSheets = [] }: Source,
+  dryRun = false,
+): string {
   const { number, resumed, recorded, duplicates, voided, restored, bad, preview } = summary;
   const { table } = format;
   const events = counted(recorded, table ? `${table.kind} event` : 'event');
@@ -24,6 +28,7 @@ export function describeSummary(summary: Summary, { format, sheet }: Source, dry
     voided > 0 &&
       `Passed over ${counted(voided, 'row')} whose id was voided, and stays voided. Use new ids to record them.`,
     sheet !== undefined && `Read the sheet ${shown(sheet)}.`,
+    otherSheets.length > 0 && `Sheets not read (--sheet names one): ${otherSheets.map(shown).join(', ')}.`,
     ...(table ? describeReading(summary, table) : []),
     bad.count > 0 && `Skipped ${counted(bad.count, 'bad row')}.`,
     bad.first.length > 0 && listBadRows(bad),
@@ -36,6 +41,9 @@ function describeReading(
 ): (string | false)[] {
   const used = new Set(table.sources.flatMap(({ parts }) => parts));
   const unused = table.header.filter((name, index) => name !== '' && !used.has(index));
+  const attributes = new Set(
+    table.sources.filter(({ type }) => type === 'attribute').map(({ name }) => shown(name)),
+  );
   const { dateOrder } = settled;
   return [
     declarationOf(table.kind).time !== undefined && `Times with no offset were read in ${table.timeZone}.`,
@@ -43,6 +51,7 @@ function describeReading(
     skippedTimes > 0 && `${counted(skippedTimes, 'time')} that the clocks skipped moved forward with them.`,
     repeatedTimes > 0 &&
       `${counted(repeatedTimes, 'time')} that the clocks repeated took the first of the two.`,
+    attributes.size > 0 && `Attributes: ${[...attributes].join(', ')}.`,
     unused.length > 0 && `Columns not used: ${unused.map(shown).join(', ')}.`,
   ];
 }

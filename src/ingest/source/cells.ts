@@ -3,19 +3,27 @@ import type { Row } from './blocks.js';
 
 /**
  * Each row's cells, or undefined for a row whose quotes are wrong. Space around a cell is dropped unless it is
- * inside quotes. Most rows have no quote, and splitting those is several times quicker than parsing them.
+ * inside quotes. Most rows can be split, which is several times quicker than parsing them.
  */
 export function cellsOfRows(rows: readonly Row[], delimiter: string): (string[] | undefined)[] {
-  const isQuoted = (row: Row): row is string => typeof row === 'string' && row.includes('"');
-  const parsed = parseQuoted(rows.filter(isQuoted), delimiter);
+  const split = rows.map((row) => (typeof row === 'string' ? splitPlain(row, delimiter) : row));
+  const parsed = parseQuoted(rows.filter((_, index) => !split[index]) as string[], delimiter);
   let next = 0;
-  return rows.map((row: Row) => {
-    if (typeof row !== 'string') return row;
-    if (row.includes('"')) return parsed[next++];
-    const cells = row.split(delimiter);
-    for (let index = 0; index < cells.length; index++) cells[index] = cells[index].trim();
-    return cells;
-  });
+  return split.map((cells) => cells ?? parsed[next++]);
+}
+
+/** Undefined unless every quote is one of a pair round a whole cell with no delimiter in it. */
+function splitPlain(row: string, delimiter: string): string[] | undefined {
+  const cells: string[] = [];
+  const hasQuotes = row.includes('"');
+  for (let start = 0, end = 0; end >= 0; start = end + 1) {
+    end = row.indexOf(delimiter, start);
+    const cell = row.slice(start, end < 0 ? row.length : end).trim();
+    if (!hasQuotes || !cell.includes('"')) cells.push(cell);
+    else if (cell[0] === '"' && cell.indexOf('"', 1) === cell.length - 1) cells.push(cell.slice(1, -1));
+    else return undefined;
+  }
+  return cells;
 }
 
 /** Parses the rows in one go, and halves them to find any that are wrong. */

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { DEFAULT_LIMITS } from '../../engine/limits.js';
-import { badInput } from '../../engine/refusal.js';
+import { badInput, located, Refusal, shown } from '../../engine/refusal.js';
 import { parseTimeZone } from '../../engine/time/zone.js';
 import type { Format } from '../read-block.js';
 import type { Settled } from '../table/conventions.js';
@@ -29,6 +29,8 @@ export interface Source extends Pick<Bytes, 'share' | 'digest' | 'close'> {
   readonly blocks: AsyncIterable<Block>;
   readonly settled?: Settled;
   readonly sheet?: string;
+  /** The workbook's other visible sheets, unless one was asked for. */
+  readonly otherSheets?: readonly string[];
 }
 
 const ZIP = '504b0304';
@@ -65,16 +67,7 @@ async function openRows(bytes: Bytes, options: SourceOptions): Promise<Rows> {
   const rowBytes = options.maxRowBytes ?? DEFAULT_LIMITS.rowBytes;
   const other = OTHER_FILES[bytes.magic];
   if (other) throw badInput(`This is ${other}; save it as plain XLSX, CSV or JSON Lines.`);
-  if (bytes.magic === ZIP) {
-    const { openSheet } = await import('./workbook.js');
-    const sheet = await openSheet(bytes.pieces, options.sheet, rowBytes);
-    try {
-      return { ...sheet, ...(await openTable(sheet.blocks, ',', options, true)) };
-    } catch (error) {
-      sheet.close();
-      throw error;
-    }
-  }
+  if (bytes.magic === ZIP) return openSheet(bytes, options, rowBytes);
   if (options.sheet !== undefined) throw badInput('--sheet is for XLSX files, and this is not one.');
 
   const decoded = decodeText(bytes, options.encoding, options.live && options.as === undefined);
@@ -102,6 +95,36 @@ async function openRows(bytes: Bytes, options: SourceOptions): Promise<Rows> {
   return openTable(splitRows(texts, { rowBytes, delimiter }), delimiter, options, false);
 }
 
+/** The first sheet that has the columns, so that a cover or a page of notes is passed over. */
+async function openSheet(bytes: Bytes, options: SourceOptions, rowBytes: number): Promise<Rows> {
+  parseMapping(options);
+  const { openWorkbook } = await import('./workbook.js');
+  const { sheets, ...workbook } = await openWorkbook(bytes.pieces, options.sheet, rowBytes);
+  let failure: unknown;
+  for (const sheet of sheets) {
+    try {
+      const otherSheets = sheets.filter((other) => other !== sheet).map(({ name }) => name);
+      return {
+        ...workbook,
+        ...(await openTable(sheet.rows(), ',', options, true)),
+        sheet: sheet.name,
+        otherSheets,
+      };
+    } catch (error) {
+      failure ??=
+        sheets.length > 1
+          ? located(error, `No sheet fits (--sheet names one). In ${shown(sheet.name)}`)
+          : error;
+      if (!(error instanceof Refusal && error.extensions.misfit)) {
+        failure = error;
+        break;
+      }
+    }
+  }
+  workbook.close();
+  throw failure;
+}
+
 async function openTable(
   rows: AsyncIterable<Block>,
   delimiter: string,
@@ -114,7 +137,7 @@ async function openTable(
   if (dateFormat !== undefined) formatReader(dateFormat);
   const { head, all } = await peek(rows, (blocks) => blocks.length > 0);
   const header = findHeader(head[0]?.rows ?? [], delimiter, columnsWanted(mapping));
-  if (!header) throw badInput('The file has no header: it is empty.');
+  if (!header) throw badInput('The file has no header: it is empty.', { misfit: true });
   head[0].rows.splice(0, header.index + 1);
   head[0].lines.splice(0, header.index + 1);
   return {

@@ -7,35 +7,39 @@ import { columnOf, numberWriter, unescapeText, type NumberWriter } from './sheet
 import { parseXml, type XmlHandlers } from './xml.js';
 import { openZip, type Zip } from './zip.js';
 
-export interface Sheet {
-  readonly sheet: string;
-  readonly blocks: AsyncIterable<Block>;
+export interface Workbook {
+  /** The one named, else all that are not hidden. */
+  readonly sheets: readonly { name: string; rows(): AsyncIterable<Block> }[];
   share(): number;
   close(): void;
 }
 
 const WORKBOOK = 'xl/workbook.xml';
 
-/** Streams one sheet of an XLSX file: the one named, else the first that is not hidden. */
-export async function openSheet(
+/** Opens an XLSX file. Its shared strings are held in memory, and its rows are streamed. */
+export async function openWorkbook(
   pieces: AsyncIterable<Buffer>,
   wanted: string | undefined,
   rowBytes: number,
-): Promise<Sheet> {
+): Promise<Workbook> {
   const zip = await openZip(pieces).catch(damaged);
   try {
     if (!zip.has(WORKBOOK))
       throw badInput('This is a zip archive but not an XLSX workbook; unpack or convert it.');
-    const { sheets, epoch, parts } = await readWorkbook(zip);
-    const names = sheets.map(({ name }) => name);
-    const name = wanted === undefined ? sheets.find(({ hidden }) => !hidden)?.name : findName(names, wanted);
-    const sheet = sheets.find((each) => each.name === wanted) ?? sheets.find((each) => each.name === name);
-    if (!sheet)
+    const { sheets: all, epoch, parts } = await readWorkbook(zip);
+    const names = all.map(({ name }) => name);
+    const named = wanted === undefined || names.includes(wanted) ? wanted : findName(names, wanted);
+    const chosen = all.filter(({ name, hidden }) => (wanted === undefined ? !hidden : name === named));
+    if (chosen.length === 0) {
       throw badInput(`There is no sheet ${shown(wanted)}; the sheets are ${names.map(shown).join(', ')}.`);
+    }
     const strings = await readSharedStrings(zip, parts.get('sharedStrings'));
     const writers = await readStyles(zip, parts.get('styles'), epoch);
-    const blocks = readRows(zip.text(parts.get(sheet.part)!), strings, writers, rowBytes);
-    return { sheet: sheet.name, blocks, share: () => zip.share(), close: () => zip.close() };
+    const sheets = chosen.map(({ name, part }) => ({
+      name,
+      rows: () => readRows(zip.text(parts.get(part)!), strings, writers, rowBytes),
+    }));
+    return { sheets, share: () => zip.share(), close: () => zip.close() };
   } catch (error) {
     zip.close();
     return damaged(error);

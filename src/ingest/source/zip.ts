@@ -42,6 +42,7 @@ export async function openZip(pieces: AsyncIterable<Buffer>): Promise<Zip> {
     async *text(path) {
       const entry = entries.get(path);
       if (!entry) throw new Error(`${path} is missing`);
+      stream?.destroy();
       stream = await promisify<Entry, Readable>(zip.openReadStream.bind(zip))(entry);
       share = 0;
       for await (const text of stream.setEncoding('utf8') as AsyncIterable<string>) {

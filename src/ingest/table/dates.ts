@@ -20,6 +20,7 @@ const WRITTEN = new RegExp(
   String.raw`^${WEEKDAY}${DATE}(?:(?:t|,?\s{1,3}(?:at )?)${TIME}\s?${OFFSET})?$`,
   'i',
 );
+const USUAL = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{3})?Z?$/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(?:(\d\d))?/;
 const DATE_CELL = /^\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d(?:\.\d{3})?)?$/;
 const MONTHS = Info.months('long', { locale: 'en-US' }).map((name) => name.toLowerCase());
@@ -57,6 +58,7 @@ export class DateReader {
         throw badInput(`${shown(text)} is not a date in the format ${shown(this.options.dateFormat)}.`);
       }
     }
+    if (USUAL.test(text)) return usualReading(text);
     const parts =
       WRITTEN.exec(text) ??
       WRITTEN.exec(text.replace(COMPACT, (_, y, m, d, h, n, s = '00') => `${y}-${m}-${d}T${h}:${n}:${s}`));
@@ -96,6 +98,14 @@ export class DateReader {
     }
     return order === 'day-first' ? [+third, b, a] : [+third, a, b];
   }
+}
+
+/** What databases and programs write, read without cutting it into strings. */
+function usualReading(text: string): Reading {
+  const digit = (at: number) => text.charCodeAt(at) - 48;
+  const pair = (at: number) => digit(at) * 10 + digit(at + 1);
+  const ms = wallClockMs(pair(0) * 100 + pair(2), pair(5), pair(8), pair(11), pair(14), pair(17));
+  return { ms: ms + (text.length > 20 ? pair(20) * 10 + digit(22) : 0), local: !text.endsWith('Z') };
 }
 
 const monthNamed = (name: string) => MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;

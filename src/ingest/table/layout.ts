@@ -21,8 +21,6 @@ export interface Layout {
   readonly recipe: string;
 }
 
-/** The attributes that an engine reads, whose columns are matched as loosely as those of fields. */
-const KNOWN_ATTRIBUTES = ['region', 'category'];
 const PLACEHOLDER = /\{([^{}]+)\}/;
 
 /** The plain names of the columns that a mapping would use. */
@@ -32,6 +30,7 @@ export function columnsWanted({ kind, columns, constants }: Mapping): Set<string
   return new Set([...mapped, ...others].map(plainName));
 }
 
+/** A refusal has `extensions.misfit` when the header lacks a column. */
 export function layOut(mapping: Mapping, header: readonly string[]): Layout {
   const { kind, columns, constants, translations } = mapping;
   const { fields } = declarationOf(kind);
@@ -47,7 +46,8 @@ export function layOut(mapping: Mapping, header: readonly string[]): Layout {
   for (const [name, text] of columns) {
     const column = (wanted: string) => {
       const index = findColumn(header, wanted);
-      if (index === undefined) throw badInput(`--map ${name}: there is no column ${shown(wanted)}. ${has}`);
+      if (index === undefined)
+        throw badInput(`--map ${name}: there is no column ${shown(wanted)}. ${has}`, { misfit: true });
       return index;
     };
     const isTemplate = findColumn(header, text) === undefined && PLACEHOLDER.test(text);
@@ -70,6 +70,7 @@ export function layOut(mapping: Mapping, header: readonly string[]): Layout {
     throw badInput(
       `${kind} needs a column for ${missing.join(' and ')}. ${has} ` +
         `Name one with --map ${missing[0]}=Column, or give every row a value with --set ${missing[0]}=VALUE.`,
+      { misfit: true },
     );
   }
   if (kind === 'describe') {
@@ -77,7 +78,8 @@ export function layOut(mapping: Mapping, header: readonly string[]): Layout {
     const given = [...columns.keys(), ...constants.keys()].filter((name) => name !== 'id');
     for (const [index, name] of header.entries()) {
       if (name === '' || used.has(index) || findName(given, name)) continue;
-      add(findName(KNOWN_ATTRIBUTES, name) ?? name, 'attribute', [index]);
+      // Material and MATERIAL are headings for `material`, but fitType was meant as it is written.
+      add(/^\p{Ll}/u.test(name) ? name : name.toLowerCase(), 'attribute', [index]);
     }
   }
   const translated = new Set(sources.map(({ name }) => plainName(name)));

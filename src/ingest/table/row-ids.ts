@@ -16,12 +16,15 @@ export function rowIdMaker({ kind, header, sources, recipe }: Layout): (cells: r
   named.sort((a, b) => compareNames(header[a], header[b]));
   const unnamed = [...header.keys()].filter((index) => header[index] === '');
   const [tag, salt] = [recipe.slice(0, 4), recipe.slice(0, 24)];
+  let last = { high: -1, low: -1, prefix: '' };
 
   return (cells) => {
     let text = salt;
     for (const index of named) text += `\0${cells[index]}`;
     for (const index of unnamed) if (cells[index]) text += `\0${cells[index]}`;
-    let [high, low, digits] = [0, 0, 0];
+    let high = 0;
+    let low = 0;
+    let digits = 0;
     for (const index of leadingColumns) {
       const cell = cells[index];
       for (let at = 0; at < cell.length && digits < 12; at++) {
@@ -31,7 +34,9 @@ export function rowIdMaker({ kind, header, sources, recipe }: Layout): (cells: r
         else low = low * 10 + digit;
       }
     }
-    return tag + inFour(high) + inFour(low) + digestOf(text);
+    if (high !== last.high || low !== last.low)
+      last = { high, low, prefix: tag + inFour(high) + inFour(low) };
+    return last.prefix + digestOf(text);
   };
 }
 

@@ -1,6 +1,6 @@
 import { checkEvent } from '../../engine/log/event-input.js';
 import type { NewEvent } from '../../engine/log/event.js';
-import { CHOICES } from '../../engine/log/values.js';
+import { CHOICES, readText } from '../../engine/log/values.js';
 import { badInput, Refusal, shown } from '../../engine/refusal.js';
 import { parseJson } from '../json-lines.js';
 import { Conventions, type Settled } from './conventions.js';
@@ -47,13 +47,17 @@ export class RowReader {
   read(cells: string[] | undefined, line: number): NewEvent | undefined {
     if (!cells) throw badInput('a quoted cell is not closed properly; write a quote inside one as "".');
     const { header, kind, hasDateCells } = this.table;
-    if (cells.every(isEmpty) || header.every((name, index) => name === (cells[index] ?? ''))) return;
+    if (
+      cells.every(isEmpty) ||
+      (cells[0] === header[0] && header.every((name, at) => name === (cells[at] ?? '')))
+    )
+      return;
     while (hasDateCells && cells.length < this.width) cells.push('');
     if (
       cells.length < this.width ||
       (cells.length > header.length && !cells.slice(header.length).every(isEmpty))
     ) {
-      throw badInput(`it has ${cells.length} cells where the header has ${this.width}.`);
+      throw badInput(`the header has ${this.width} cells, and this row has ${cells.length}.`);
     }
 
     const given: Record<string, unknown> = {};
@@ -66,7 +70,7 @@ export class RowReader {
         conventions.column = field.column;
         const text = this.textOf(field, cells);
         if (text === '') continue;
-        if (field.type === 'attribute') attributes.push({ name: field.name, value: text });
+        if (field.type === 'attribute') attributes.push({ name: field.name, value: readText(text) });
         else given[field.name] = field.read(text);
       }
       if (kind === 'describe') given.attributes = attributes;

@@ -25,7 +25,7 @@ export interface Bounds {
 }
 
 export interface CheckedBlock extends Pick<Conventions, 'shown' | 'doubts'> {
-  /** The events, for `unpackEntries`. */
+  /** The events, in lines for `unpackEntries`. */
   readonly packed: Uint8Array;
   readonly bounds: Bounds;
   /** For `Repeats`, one a line. */
@@ -52,7 +52,7 @@ export function checkBlock({ block, format, settled }: Task): CheckedBlock {
   const waiting = { packed: [] as Packed[], sightings: [] as string[] };
   function flush(): void {
     if (waiting.packed.length === 0) return;
-    texts.push(JSON.stringify(waiting.packed.splice(0)).slice(1, -1));
+    texts.push(JSON.stringify(waiting.packed.splice(0)));
     sightings.push(waiting.sightings.splice(0).join('\n'));
   }
   let [events, leastId, greatestId] = [0, '', ''];
@@ -73,7 +73,7 @@ export function checkBlock({ block, format, settled }: Task): CheckedBlock {
   addBadRows(bad, badRows);
   const [firstLine, lastLine] = [block.lines[0], block.lines.at(-1)!];
   return {
-    packed: Buffer.from(`[${texts.join()}]`),
+    packed: Buffer.from(texts.join('\n')),
     bounds: { events, firstLine, lastLine, leastId, greatestId },
     sightings: sightings.join('\n'),
     bad,

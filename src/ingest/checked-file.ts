@@ -62,15 +62,19 @@ export class CheckedFile {
     return this.repeats.between(firstLine, lastLine);
   }
 
-  /** A chunk's events. Identical rows get different row ids here, by the count of those before. */
   load(chunk: Chunk): Entry[] {
-    const entries = unpackEntries(this.spool.text(chunk.extent));
-    if (!this.rowIds) return entries;
-    const repeats = this.repeatsIn(chunk);
-    return entries.map((entry) => {
-      const before = repeats[entry.line - chunk.firstLine];
-      return before === 0 ? entry : withId(entry, `${entry.id}.${before}`);
-    });
+    return [...this.slices(chunk)].flat();
+  }
+
+  /** A chunk's events, a few at a time. Identical rows get different row ids here, by the count of those before. */
+  *slices(chunk: Chunk): Generator<Entry[]> {
+    const repeats = this.rowIds ? this.repeatsIn(chunk) : undefined;
+    for (const text of this.spool.text(chunk.extent).split('\n')) {
+      yield unpackEntries(text).map((entry) => {
+        const before = repeats?.[entry.line - chunk.firstLine];
+        return before ? withId(entry, `${entry.id}.${before}`) : entry;
+      });
+    }
   }
 
   close(): void {

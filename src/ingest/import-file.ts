@@ -6,6 +6,7 @@ import { refuseBadRows } from './bad-rows.js';
 import { withId } from './check-block.js';
 import { CheckedFile } from './checked-file.js';
 import { ImportWriter } from './import-writer.js';
+import type { Entry } from './read-block.js';
 import { findRestorations, lastRecordedHolds } from './restorations.js';
 import { LINES_PER_BLOCK } from './source/blocks.js';
 import type { Source } from './source/open-source.js';
@@ -71,18 +72,20 @@ export async function importFile(
   }
 }
 
-/** Each chunk is loaded while PostgreSQL flushes the one before, the only time when it needs nothing from us. */
+/** Each chunk is loaded while PostgreSQL stores the one before, in slices so that it never waits long for rows. */
 async function commitAll(writer: ImportWriter, { commits }: Survey, onCommit: () => void): Promise<void> {
-  let events = commits[0]?.();
-  for (let next = 1; events; next++) {
-    let loading: Promise<typeof events> | undefined;
-    await writer.record(events, () => {
-      loading = setImmediate().then(() => commits[next]?.());
-      // A failure is met once the commit has ended.
-      loading.catch(() => {});
-    });
-    events = await loading!;
-    onCommit();
+  async function load(slices: Iterable<Entry[]> = []): Promise<Entry[]> {
+    const events: Entry[] = [];
+    for (const slice of slices) {
+      events.push(...slice);
+      await setImmediate();
+    }
+    return events;
+  }
+  for (let events = await load(commits.shift()); events.length > 0; onCommit()) {
+    const both = [writer.record(events), load(commits.shift())] as const;
+    await Promise.allSettled(both);
+    [, events] = await Promise.all(both);
   }
 }
 

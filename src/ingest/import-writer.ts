@@ -30,8 +30,7 @@ export class ImportWriter {
     this.resumed = this.number !== undefined;
   }
 
-  /** `onCommitting` is called when all that is left is to wait for the disk. */
-  async record(events: readonly NewEvent[], onCommitting?: () => void): Promise<Receipt> {
+  async record(events: readonly NewEvent[]): Promise<Receipt> {
     const { database, org } = this;
     const number = (this.number ??= await beginImport(database, org, this.description));
     const receipt = await this.writer.record(events, {
@@ -42,7 +41,6 @@ export class ImportWriter {
         ) {
           throw badInput(`Import ${number} was undone while it ran, so it stops here.`);
         }
-        onCommitting?.();
       },
     });
     this.recorded += receipt.recorded;

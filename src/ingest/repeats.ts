@@ -44,7 +44,7 @@ export class Repeats {
           const [firstLine, firstChecksum] = first.slice(DIGEST_LENGTH).split('.');
           const [line, checksum] = each.slice(DIGEST_LENGTH).split('.');
           if (checksum === firstChecksum) counts.set(digest, (finding[0] = (counts.get(digest) ?? 0) + 1));
-          else finding[0] = -firstLine;
+          else finding[0] = -Number(firstLine);
           this.findings.writeAt(Number(line) * finding.byteLength, finding);
         }
       }

@@ -13,8 +13,8 @@ import { conflictCause, verdictsOn } from './verdicts.js';
 
 /** What the log has of a file already, and what is left to record. */
 export interface Survey {
-  /** Each loads one commit's events. */
-  readonly commits: (() => Entry[])[];
+  /** Each commit's events, which are loaded when asked for. */
+  readonly commits: Iterable<Entry[]>[];
   fresh: number;
   duplicates: number;
   /** The rows whose event is in the log and has been voided: how many, and for row ids, on which lines. */
@@ -43,7 +43,7 @@ export async function surveyFile(
       nearest !== undefined && (compareText(nearest, greatest) <= 0 || nearest.startsWith(greatest));
     if (!mayBeLogged && (file.rowIds || file.repeatsIn(chunk).every((repeats) => repeats === 0))) {
       survey.fresh += chunk.events;
-      survey.commits.push(() => file.load(chunk));
+      survey.commits.push(file.slices(chunk));
       continue;
     }
 
@@ -63,14 +63,14 @@ export async function surveyFile(
     if (fresh.length === 0) continue;
     const extent = file.spool.append(JSON.stringify(fresh));
     survey.fresh += fresh.length;
-    survey.commits.push(loader(file, extent));
+    survey.commits.push(spooled(file, extent));
   }
   return survey;
 }
 
-/** Apart from the loop, so that the function keeps none of its events alive. */
-const loader = (file: CheckedFile, extent: Chunk['extent']) => () =>
-  JSON.parse(file.spool.text(extent)) as Entry[];
+function* spooled(file: CheckedFile, extent: Chunk['extent']): Generator<Entry[]> {
+  yield JSON.parse(file.spool.text(extent)) as Entry[];
+}
 
 function withoutRepeatedIds(file: CheckedFile, chunk: Chunk, survey: Survey): Entry[] {
   const repeats = file.repeatsIn(chunk);

@@ -15,7 +15,7 @@ const range = (from, to) => Array.from({ length: to - from }, (_, nth) => `m${fr
 (hasNats || process.env.CI ? describe : describe.skip)('consume nats (needs nats-server on the PATH)', () => {
   let database, org, broker;
   beforeEach(async () => {
-    database = await closing(createTestDatabase());
+    database = await closing(createTestDatabase({ local: true }));
     org = await findOrganisation(database, 'default');
     broker = await closing(startNats());
     await broker.addStream('CALLS', 'calls.*');
@@ -113,6 +113,20 @@ const range = (from, to) => Array.from({ length: to - from }, (_, nth) => `m${fr
       expect(await progress()).toMatchObject({ num_pending: 0, num_ack_pending: 0 }),
     );
     expect(await texts()).toEqual(range(0, 100));
+  });
+
+  test('a commit that the database drops is made again', async () => {
+    const consumer = await startConsumer();
+    await whileLocked(async () => {
+      await publish(range(0, 5));
+      const waiting = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+        WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+      await eventually(async () => (await database.query(waiting)).length > 0);
+    });
+    await recorded(range(0, 5));
+    await eventually(() =>
+      /paused: The database is not available.*\nCALLS: resumed/.test(consumer.output.stderr),
+    );
   });
 
   test('a wrong subject or token gets one line, which never shows the token', async () => {

@@ -116,6 +116,12 @@ test.each([
     { ...MOVES, maxRowBytes: 100 },
     /line 4.*limit is 100/,
   ],
+  [
+    'a cell of many lines over the limit',
+    `${CLEAN}"${'A,2026-01-01,1,\n'.repeat(20)}`,
+    { ...MOVES, maxRowBytes: 100, skipBadRows: true },
+    /line 4.*never closed/,
+  ],
   ['a line that never ends', `{${' '.repeat(2 ** 21)}`, {}, /line 1.*limit is 1048576/],
 ])('%s is refused with the cause', async (_, content, options, message) => {
   expect(await refusal(content, options)).toMatch(message);

@@ -54,18 +54,19 @@ async function consumeWhileConnected(
     if (num_ack_pending > 0) await pause(redeliverMs + RETRY_MS / 2, signal);
     const consumer = await manager.jetstream().consumers.get(feed.stream, feed.consumer);
 
-    const isFinished = async () => {
-      await connection.flush();
-      const info = await consumer.info();
-      return info.num_pending + info.num_ack_pending === 0;
-    };
+    async function wanted(): Promise<number> {
+      if (!options.once) return MESSAGES_PER_FETCH;
+      const { num_pending, num_ack_pending } = await consumer.info();
+      // A fetch for more than there is waits out its time, and acknowledgements take a moment to be counted.
+      return Math.min(num_pending || num_ack_pending, MESSAGES_PER_FETCH);
+    }
     const batch: JsMsg[] = [];
     async function commit(): Promise<void> {
       for (const message of await writer.write(batch)) options.onSetAside(message);
       for (const message of batch.splice(0)) message.ack();
     }
-    while (!signal.aborted && !(options.once && (await isFinished()))) {
-      const messages = await consumer.fetch({ max_messages: MESSAGES_PER_FETCH, expires: FETCH_MS });
+    for (let most; !signal.aborted && (most = await wanted()) > 0;) {
+      const messages = await consumer.fetch({ max_messages: most, expires: FETCH_MS });
       // Whatever arrives during one commit makes up the next.
       for await (const message of messages) {
         batch.push(message);

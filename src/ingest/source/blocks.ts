@@ -31,7 +31,11 @@ export class Blocks<Each extends Row> {
 
   checkSize(line: number, text: string): void {
     if (text.length * 3 > this.rowBytes && Buffer.byteLength(text) > this.rowBytes) {
-      throw overLimit(`The row on line ${line} has too many bytes (see --max-row-bytes)`, this.rowBytes);
+      const hint = text.includes('\n') ? ', or a quote that is never closed' : '';
+      throw overLimit(
+        `The row on line ${line} has too many bytes${hint} (see --max-row-bytes)`,
+        this.rowBytes,
+      );
     }
   }
 

@@ -24,7 +24,7 @@ export async function* splitRows(
       let end: number | undefined = lineEnd;
       if (quote >= 0 && quote < lineEnd) {
         end = quotedRowEnd(text, start, delimiter!);
-        if (end === undefined && !ended && text.length - start <= rowBytes) break;
+        if (end === undefined && !ended) break;
         end ??= lineEnd;
         quote = text.indexOf('"', end);
       }

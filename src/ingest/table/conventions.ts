@@ -38,6 +38,6 @@ export class Conventions {
   need<Name extends Convention>(name: Name, cause: () => string): Choices[Name] | undefined {
     const settled = this.settled[name];
     if (!settled) this.doubts[name] ??= { line: this.line, column: this.column, cause: cause() };
-    return settled?.choice as Choices[Name] | undefined;
+    return settled?.choice;
   }
 }

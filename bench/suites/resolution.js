@@ -82,7 +82,7 @@ export default async function (bench) {
     'query ($id: ID!) { case(id: $id) { transfers messages { id at } } }',
     hotCase,
   );
-  const page = (fields) => `query ($range: Range!, $region: String) {
+  const page = (fields) => `query ($range: Range!, $region: String!) {
     cases(range: $range, where: [{ dim: REGION, in: [$region] }], first: 50) { nodes { id start transfers } ${fields} }
   }`;
   const cell = (random) => ({ range: span(random, DAY_MS), region: `region-${random.integer(10, 21)}` });

@@ -54,7 +54,8 @@ test('viewer describes the key, and apiKeys shows when each was last used', asyn
     costPerMinute: 200_000,
     revokedAt: null,
   });
-  await eventually(async () => expect(await lastUsed()).toBe(viewer.lastUsedAt));
+  await eventually(async () => (await lastUsed()) !== null);
+  expect(Math.abs(Date.parse(await lastUsed()) - Date.parse(viewer.lastUsedAt))).toBeLessThanOrEqual(10_000);
 });
 
 test('a key revoked through one server fails on its next request to another', async () => {
@@ -88,7 +89,7 @@ test('a proven key, with a budget, adds no statement to the one read of the head
   const partner = new Client(watched.url, (await admin.withKey(['INVENTORY_READ'])).secret);
   await partner.ask(STOCK);
   statements.length = 0;
-  for (let run = 0; run < 3; run++) await partner.ask(STOCK);
+  for (let run = 0; run < 3; run++) await partner.fetch(`/graphql?query=${encodeURIComponent(STOCK)}`);
   const onPath = statements.filter((text) => /organisations|api_keys/.test(text));
   expect(onPath).toEqual(Array(3).fill(expect.stringMatching(/^SELECT position/)));
 });

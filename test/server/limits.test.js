@@ -127,3 +127,11 @@ test('so do bodies that announce no length', async () => {
   expect(statusCode).toBe(503);
   await eventually(() => server.ask(`{ viewer { id } } # ${'x'.repeat(REQUEST_BYTES - 100)}`));
 });
+
+test("buckets are counted over all of a request's aliases", async () => {
+  const month = 'inventoryHistory(sku: "a", every: MINUTE, range: { from: "2026-01-01", to: "2026-02-01" })';
+  const refusal = "LIMIT_EXCEEDED: The request's ranges have about 133920 buckets; the limit is 100000.";
+  expect(await server.refusal(`{ ${times(3, (n) => `a${n}: ${month} { inStockShare }`)} }`)).toBe(refusal);
+  expect(await server.refusal(`{ ${month} { ${times(3, (n) => `a${n}: buckets { min }`)} } }`)).toBe(refusal);
+  expect(await server.refusal(`{ ${times(2, (n) => `a${n}: ${month} { inStockShare }`)} }`)).toBeUndefined();
+});

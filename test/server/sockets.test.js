@@ -68,9 +68,15 @@ test('revoking a key closes its socket, which is sent nothing recorded afterward
 });
 
 test('a quiet socket is closed when its key expires', async () => {
-  const expiresAt = new Date(Date.now() + 700).toISOString();
-  const socket = await openSocket(await admin.withKey(['INVENTORY_READ'], { expiresAt }));
-  expect(await socket.closed).toBe(`4403 This API key expired at ${expiresAt}.`);
+  const partner = await admin.withKey(['INVENTORY_READ']);
+  const expiresMs = Date.now() + 700;
+  await server.database.query('UPDATE api_keys SET expires_ms = $3 WHERE org = $1 AND id = $2', [
+    admin.org,
+    partner.id,
+    expiresMs,
+  ]);
+  const socket = await openSocket(partner);
+  expect(await socket.closed).toBe(`4403 This API key expired at ${new Date(expiresMs).toISOString()}.`);
 });
 
 test('a socket may have only so many operations under way, and ending one makes room', async () => {

@@ -81,7 +81,7 @@ function coercerOf(declared: GraphQLInputType): Coerce {
   let coerce: Coerce;
   if (isListType(type)) coerce = listCoercer(coercerOf(type.ofType));
   else if (isInputObjectType(type)) coerce = objectCoercer(type);
-  else coerce = type === JsonScalar ? shallowJson : (value) => type.parseValue(value);
+  else coerce = type === JsonScalar ? shallowJson : (value): unknown => type.parseValue(value);
   return (value) => {
     if (value != null) return coerce(value);
     if (type === declared) return null;

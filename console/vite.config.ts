@@ -13,7 +13,7 @@ export default defineConfig({
     rolldownOptions: { checks: { moduleLevelDirective: false } },
     license: { fileName: 'licenses.md' },
   },
-  resolve: { alias: { 'react-style-singleton': '/src/views/explorer/no-styles.ts' } },
+  resolve: { alias: { 'react-style-singleton': `${import.meta.dirname}/src/views/explorer/no-styles.ts` } },
   css: {
     postcss: {
       plugins: [

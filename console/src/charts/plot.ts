@@ -26,7 +26,8 @@ export interface Plot {
 /** The pixels round the plotting area. */
 export const MARGIN = { top: 10, right: 14, bottom: 26, left: 46 };
 
-const FONT = '11.5px Inter, system-ui, sans-serif';
+/** uPlot scales only a whole number of pixels to the screen's density. */
+const FONT = '12px Inter, system-ui, sans-serif';
 const WHOLE_STEPS = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat();
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
 

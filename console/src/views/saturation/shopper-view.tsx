@@ -66,7 +66,7 @@ function Shopper({ standard }: { standard: { shopper: string; date: string } }) 
             ) : (
               <>
                 <Table
-                  maxHeight={470}
+                  maxHeight={425}
                   rows={page.nodes}
                   rowClass={(row) => row.shopper === shopper && 'current'}
                   columns={[

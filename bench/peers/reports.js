@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import copyStreams from 'pg-copy-streams';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../dist/engine/time/instant.js';
 import { MONTH_MS } from '../data/orders.js';
-import { BY_SHOPPER } from './orders.js';
+import { BY_SHOPPER, WHOLE_BY_SHOPPER } from './orders.js';
 import { LEARN, VISITS } from './postgis.js';
 
 /** The bytes of a statement's rows: CSV, or with `lines` its one column as it is. */
@@ -40,7 +40,8 @@ export const stockEvents = (count) => `
 const { start, end } = MONTH_MS;
 const OFFSET_MS = 2 * HOUR_MS;
 
-export const WORK_BY_SHOPPER = given(BY_SHOPPER, start, end);
+export const WORK_BY_SHOPPER = given(WHOLE_BY_SHOPPER, start, end);
+export const WORKED_TIME_BY_SHOPPER = given(BY_SHOPPER, start, end);
 
 /** Each shopper's worked time in each stretch of a fixed length, counted from the start of the month. */
 const workBy = (lengthMs, columns) => `

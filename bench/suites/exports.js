@@ -40,6 +40,7 @@ export default async function (bench) {
 async function saturation(bench) {
   const names = {
     shopper: 'Export `SATURATION_BY_SHOPPER`, a month',
+    part: 'Export `SATURATION_BY_SHOPPER`, beside SQL for two of its five figures',
     first: 'Export `SATURATION_BY_SHOPPER`, the first after a start',
     command: '`tidemark export SATURATION_BY_SHOPPER`',
     day: 'Export `SATURATION_BY_DAY`, a month',
@@ -51,9 +52,15 @@ async function saturation(bench) {
   if (!Object.values(names).some((name) => bench.wants(name))) return;
   const { data, hotShopper } = await orderData(bench);
   const { server, beside, pool } = await setUp(bench, data);
-  const totals = ['shopper', 'orders', 'workedMinutes'];
+  const worked = ['shopper', 'orders', 'workedMinutes'];
+  const totals = [...worked, 'batchedMinutes', 'availableMinutes', 'saturation'];
   await beside(names.first, monthOf('SHOPPER'), peers.WORK_BY_SHOPPER, totals, ONCE);
   await beside(names.shopper, monthOf('SHOPPER'), peers.WORK_BY_SHOPPER, totals, { runs: 3, target: 2 });
+  await beside(names.part, monthOf('SHOPPER'), peers.WORKED_TIME_BY_SHOPPER, worked, {
+    runs: 3,
+    warmUps: 0,
+    target: null,
+  });
   await beside(names.day, monthOf('DAY'), peers.WORK_BY_DAY, ['shopper', 'date', 'workedMinutes'], ONCE);
   const hours = ['shopper', 'date', 'hour', 'start', 'workedMinutes', 'saturation'];
   await beside(names.hour, monthOf('HOUR'), peers.WORK_BY_HOUR, hours, ONCE);
@@ -194,13 +201,14 @@ async function exported(server, input) {
   );
 }
 
-/** A hash of all the bytes, or of some columns of a CSV file, with fractions to the millisecond. No quoted cell precedes them. */
+/** A hash of all the bytes, or of some columns of a CSV file that come before any quoted cell. */
 function digestOf(bytes, columns) {
   const hash = createHash('sha256');
   if (!columns) return hash.update(bytes).digest('hex');
   const [header, ...lines] = bytes.toString().trimEnd().split('\n');
   const places = columns.map((name) => header.split(',').indexOf(name));
-  const rounded = (cell) => (cell && !isNaN(cell) ? Math.round(cell * 3_600_000) : cell);
+  // An irrational scale keeps round figures away from the ties of rounding.
+  const rounded = (cell) => (cell && !isNaN(cell) ? Math.round(cell * Math.PI * 1e6) : cell);
   for (const line of lines) {
     const cells = line.split(',');
     hash.update(places.map((place) => rounded(cells[place])).join());

@@ -13,7 +13,7 @@ const LONGEST_STRETCH = 5_000_000;
 const MOST_DOUBTFUL_EVENTS = 20_000;
 const MOST_DOUBTFUL_KEYS = 2000;
 const MOST_ROWS_COMPARED = 200_000;
-const KEYS_PER_COMPARISON = 100;
+const KEYS_PER_COMPARISON = 25;
 
 /**
  * True only if a report is the same at present as it was at an earlier mark.

@@ -1,7 +1,7 @@
 // Saturation as a team would build it by hand: range_agg on a covering index, and hours cut in JavaScript.
 // It is spared shifts, roles, open orders, orders longer than two hours, and zones with part-hour offsets.
-import { GraphQLScalarType } from 'graphql';
 import { DateTime } from 'luxon';
+import { instant } from './instant.js';
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
@@ -76,9 +76,6 @@ export const WHOLE_BY_SHOPPER = `SELECT shopper, work.*, "workedMinutes" / "avai
       ) clipped
     ) merged WHERE orders > 0 OFFSET 0
   ) work ORDER BY shopper`;
-
-const instant = (name) =>
-  new GraphQLScalarType({ name, parseValue: Date.parse, serialize: (ms) => new Date(ms).toISOString() });
 
 export const resolvers = ({ sql }) => ({
   Instant: instant('Instant'),

@@ -83,7 +83,7 @@ export async function applyMigrations(transaction: Transaction, names: string[])
   const pending = pendingMigrations(names, installed);
   for (const name of pending) {
     const before = (await transaction.arrays<[string]>(TABLES_IN_SCHEMA)).flat();
-    await transaction.query(await readFile(new URL(`${name}.sql`, FOLDER), 'utf8'));
+    for (const statement of await statementsOf(name)) await transaction.query(statement);
     const after = (await transaction.arrays<[string]>(TABLES_IN_SCHEMA)).flat();
     const made = after.filter((table) => !before.includes(table));
     await transaction.query('INSERT INTO tidemark_migrations (name, tables) VALUES ($1, $2)', [name, made]);
@@ -103,6 +103,15 @@ export function pendingMigrations(
     throw badInput(`The ${what} is from a newer release (it has migration ${unknown}). Upgrade Tidemark.`);
   }
   return known.filter((name) => !migrations.includes(name));
+}
+
+/**
+ * In a migration, a semicolon at the end of a line ends a statement. They are sent one at a time, because Citus
+ * forwards to its workers the whole text that a change of a table came in.
+ */
+async function statementsOf(name: string): Promise<string[]> {
+  const text = await readFile(new URL(`${name}.sql`, FOLDER), 'utf8');
+  return text.replace(/^\s*--.*$/gm, '').split(/;\s*$/m);
 }
 
 async function requireUtf8(sql: Sql): Promise<void> {

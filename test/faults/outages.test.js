@@ -90,11 +90,13 @@ test('nor after a restore, even once the new history is as long as the lost one,
   await record(server, [move('kept', 'tea', 1)]);
   await command('backup', file);
   await record(server, [move('lost', 'tea', 100)]);
-  expect(await stock(server, 'tea')).toMatchObject({ available: 101 });
+  const lost = await stock(server, 'tea');
+  expect(lost.available).toBe(101);
 
   await command('restore', file, '--force');
   await record(other, [move('lost', 'tea', 20)]);
   expect(await stock(server, 'tea')).toMatchObject({ available: 21 });
+  expect(await stock(server, 'tea', lost.extensions.mark)).toMatchObject({ code: 'BAD_USER_INPUT' });
 
   await command('restore', file, '--force');
   await record(other, [move('x', 'coffee'), move('y', 'tea', 4)]);

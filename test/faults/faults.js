@@ -21,20 +21,9 @@ export const FAULTS = {
 
   /** A rebuild is killed as it is about to commit, some way into its work. */
   async 'builder killed'({ postgres, workload }, random) {
+    const delivered = random.chance(0.5);
     await eventually(() => workload.counts.events > 1000);
-    const wire = await startWire(postgres.url);
-    const builder = spawnTidemark(['rebuild', '--database-url', wire.url]);
-    const isCommitted = random.chance(0.5);
-    let building = false;
-    wire.onSend = (chunk, link) => {
-      building ||= chunk.includes('INSERT INTO snapshots');
-      if (!building || !chunk.includes('COMMIT\0')) return;
-      link.mute = { toDatabase: !isCommitted, toClient: true };
-      builder.child.kill('SIGKILL');
-    };
-    const { signal } = await builder.ended;
-    await wire.close();
-    expect(signal).toBe('SIGKILL');
+    await eventually(() => killRebuild(postgres, { delivered }));
   },
 
   'PostgreSQL killed': ({ postgres }) => crash(postgres, serverPid(postgres.cluster)),
@@ -60,6 +49,22 @@ async function crash({ database }, pid) {
   const before = await checkpointer();
   process.kill(pid, 'SIGKILL');
   await eventually(async () => (await checkpointer()) !== before);
+}
+
+/** False when a server's own builder left it no snapshot to write. */
+async function killRebuild(postgres, { delivered }) {
+  const wire = await startWire(postgres.url);
+  const builder = spawnTidemark(['rebuild', '--database-url', wire.url]);
+  let building = false;
+  wire.onSend = (chunk, link) => {
+    building ||= chunk.includes('INSERT INTO snapshots');
+    if (!building || !chunk.includes('COMMIT\0')) return;
+    link.mute = { toDatabase: !delivered, toClient: true };
+    builder.child.kill('SIGKILL');
+  };
+  const { signal } = await builder.ended;
+  await wire.close();
+  return signal === 'SIGKILL';
 }
 
 async function cutAt(wire, words, { delivered }) {

@@ -162,7 +162,7 @@ test.each([
       locked();
       await work(transaction);
     };
-    frozen = failure(writer.transaction(write, { patienceMs: 700 }));
+    frozen = failure(writer.transaction(write, { patienceMs: 1500 }));
   });
   expect(await next.arrays('UPDATE numbers SET n = n + 1 RETURNING n')).toEqual([[1]]);
   expect(await frozen).toEqual(AWAY);

@@ -1,6 +1,6 @@
 // Geofences as a team would build them on PostGIS. It is spared the search for a location's pings, their
 // speeds, the order of stops, and keeping stored fences fresh.
-import { GraphQLScalarType } from 'graphql';
+import { instant } from './instant.js';
 
 export const schema = `
   scalar Instant
@@ -72,11 +72,7 @@ const AROUND = `SELECT location FROM zones WHERE NOT early AND ST_Intersects(geo
 export const VISITS = visits(STARTING, IN_FENCE, false);
 
 export const resolvers = ({ sql }) => ({
-  Instant: new GraphQLScalarType({
-    name: 'Instant',
-    parseValue: Date.parse,
-    serialize: (ms) => new Date(ms).toISOString(),
-  }),
+  Instant: instant('Instant'),
   Query: {
     geofence: async (_, { location }) => (await sql(STORED, [location]))[0],
     geofencesAt: (_, { latitude, longitude }) => sql(AROUND, [longitude, latitude]),

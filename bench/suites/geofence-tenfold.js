@@ -20,7 +20,7 @@ export default async function (bench) {
       work: `${work}, the server's memory`,
       value: server.residentMegabytes(),
       unit: 'MB',
-      atMost: 1024,
+      atMost: 1000,
     });
     times.push(ms);
     await server.stop();

@@ -85,6 +85,13 @@ export default async function (bench) {
     return { latitude: random.normal(latitude, 0.001), longitude: random.normal(longitude, 0.001) };
   });
   await underLoad('`shipment`', SHIPMENT, (random) => ({ id: hot(random, shipments) }));
+  const spared = { runs: 1, warmUps: 0, target: null, peerName: `${peerName}, given the fences` };
+  await inTurn(
+    '`geofenceEvaluation`, 20 days, learning every fence',
+    EVALUATION,
+    () => laterTrips(12),
+    spared,
+  );
   await inTurn('`geofenceEvaluation`, 20 days, fences already learned', EVALUATION, laterTrips, { runs: 5 });
   if (bench.wants('Simulated yards')) await accuracy(bench, ours, yards);
 }

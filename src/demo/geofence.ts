@@ -6,6 +6,9 @@ import { eventsOfTrip, TruckWorld } from './trucks/world.js';
 
 const DAYS = 30;
 
+/** Always the same map: one with neighbours close enough to confuse circles, which not every map has. */
+const WORLD_SEED = 7;
+
 /** Open country in the Po valley. */
 const ORIGIN = { latitude: 45.08, longitude: 10.2 };
 
@@ -33,7 +36,7 @@ const DRAWN = 'rail-terminal';
 export const geofenceDemo: DemoSource = function* (random, nowMs) {
   const start = nowMs - DAYS * DAY_MS;
   const world = new TruckWorld({
-    seed: random.integer(0, 2 ** 31),
+    seed: WORLD_SEED,
     origin: ORIGIN,
     locations: Object.keys(NAMES),
     tripsPerCorridor: 70,

@@ -18,7 +18,7 @@ export interface BlockList {
 }
 
 /** After this many events, the builder has probably stored the recent changes. */
-const RELIST_POSITIONS = 10_000;
+const RELIST_POSITIONS = 5000;
 /** More than one step of the builder makes. */
 const MOST_RECENT_ROWS = 200_000;
 /** So few events are summarised in memory without first asking how large they are. */

@@ -8,7 +8,7 @@ import { BlockDurations } from './durations.js';
 import { rowsOf, type CaseReader } from './reader.js';
 import type { Rules } from './rules.js';
 
-/** The order of a group's counts, which `count` below follows. */
+/** The order of a group's counts. There are eight, so that a case's share of them fits in a byte. */
 export const COUNTS = [
   'cases',
   'resolved',
@@ -22,10 +22,25 @@ export const COUNTS = [
 
 const OPEN = STATUSES.indexOf('OPEN');
 const RESOLVED = STATUSES.indexOf('RESOLVED');
-const ABANDONED = STATUSES.indexOf('ABANDONED');
-const ROBOT_TO_HUMAN = ROUTES.indexOf('ROBOT_TO_HUMAN');
-const HUMAN_TO_ROBOT = ROUTES.indexOf('HUMAN_TO_ROBOT');
-const BACK_AND_FORTH = ROUTES.indexOf('BACK_AND_FORTH');
+const BIT = Object.fromEntries(COUNTS.map((name, bit) => [name, 1 << bit])) as Record<
+  (typeof COUNTS)[number],
+  number
+>;
+const STATUS_BITS = Uint8Array.from(
+  STATUSES,
+  (status) => ({ OPEN: BIT.assumedResolved, RESOLVED: 0, ABANDONED: BIT.abandoned })[status],
+);
+const ROUTE_BITS = Uint8Array.from(
+  ROUTES,
+  (route) =>
+    ({
+      ROBOT_ONLY: 0,
+      HUMAN_ONLY: 0,
+      ROBOT_TO_HUMAN: BIT.robotToHuman,
+      HUMAN_TO_ROBOT: BIT.humanToRobot,
+      BACK_AND_FORTH: BIT.robotToHuman | BIT.humanToRobot,
+    })[route],
+);
 
 /** One block's share of a pivot. */
 export interface Tally {
@@ -63,8 +78,8 @@ export function tallyBlock(reader: CaseReader, block: Block, question: Question)
     const rows = rowsOf(selection);
     const { groupOf, examples } = group(rows, columns);
     const resolved = resolvedRows(rows, status, rules.silentSinceMs, starts, durations);
-    const counts = new Int32Array(examples.length * COUNTS.length);
-    count(counts, rows, groupOf, resolved, { status, route, transfers, reopened }, rules.maxTransfers);
+    const masks = masksOf(rows, resolved, { status, route, transfers, reopened }, rules.maxTransfers);
+    const counts = count(masks, groupOf, examples.length);
     const weight = weightOf(block);
     return {
       weight,
@@ -123,35 +138,52 @@ function resolvedRows(
   return resolved;
 }
 
-/** Adds truth values and never branches on them, since neighbouring cases are unrelated. */
-function count(
-  counts: Int32Array,
-  rows: Int32Array,
-  groupOf: Int32Array,
-  resolved: Uint8Array,
-  facts: Facts,
-  maxTransfers: number,
-): void {
+/**
+ * For each row, one bit for each of the COUNTS that it adds to. It works with truth values and never
+ * branches on them, since neighbouring cases are unrelated.
+ */
+function masksOf(rows: Int32Array, resolved: Uint8Array, facts: Facts, maxTransfers: number): Uint8Array {
   const { base: lowestStatus, codes: statuses } = facts.status;
   const { base: lowestRoute, codes: routes } = facts.route;
   const { base: allReopened, codes: reopenings } = facts.reopened;
-  const { base: fewestTransfers, codes: transfers } = facts.transfers;
-  const width = COUNTS.length;
+  const { codes: transfers } = facts.transfers;
+  const mostTransfers = (maxTransfers - facts.transfers.base) | 0;
+  const ofStatus = STATUS_BITS.subarray(lowestStatus);
+  const ofRoute = ROUTE_BITS.subarray(lowestRoute);
+  const masks = new Uint8Array(rows.length);
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
-    const status = lowestStatus + statuses[row];
-    const route = lowestRoute + routes[row];
-    const reopened = allReopened + reopenings[row];
-    const at = groupOf[index] * width;
-    counts[at]++;
-    counts[at + 1] += resolved[index];
-    counts[at + 2] += resolved[index] & +(status === OPEN);
-    counts[at + 3] += +(status === ABANDONED);
-    counts[at + 4] += reopened;
-    counts[at + 5] += resolved[index] & (1 - reopened) & +(fewestTransfers + transfers[row] <= maxTransfers);
-    counts[at + 6] += +(route === ROBOT_TO_HUMAN) | +(route === BACK_AND_FORTH);
-    counts[at + 7] += +(route === HUMAN_TO_ROBOT) | +(route === BACK_AND_FORTH);
+    const reopened = (allReopened | reopenings[row]) & 1;
+    const fewTransfers = ((mostTransfers - transfers[row]) >>> 31) ^ 1;
+    const ifResolved =
+      BIT.resolved |
+      (ofStatus[statuses[row]] & BIT.assumedResolved) |
+      ((fewTransfers & ~reopened) * BIT.oneTime);
+    masks[index] =
+      BIT.cases |
+      (resolved[index] * ifResolved) |
+      (ofStatus[statuses[row]] & BIT.abandoned) |
+      (reopened * BIT.reopened) |
+      ofRoute[routes[row]];
   }
+  return masks;
+}
+
+/** Where groups are large, it counts each mask first, which is one addition for a row in place of eight. */
+function count(masks: Uint8Array, groupOf: Int32Array, groups: number): Int32Array {
+  const width = COUNTS.length;
+  const counts = new Int32Array(groups * width);
+  const add = (group: number, mask: number, cases: number) => {
+    for (let bit = 0; bit < width; bit++) counts[group * width + bit] += cases & -((mask >> bit) & 1);
+  };
+  if (groups << width > 4 * masks.length) {
+    for (let index = 0; index < masks.length; index++) add(groupOf[index], masks[index], 1);
+    return counts;
+  }
+  const cases = new Int32Array(groups << width);
+  for (let index = 0; index < masks.length; index++) cases[(groupOf[index] << width) | masks[index]]++;
+  for (let cell = 0; cell < cases.length; cell++) if (cases[cell] > 0) add(cell >> width, cell, cases[cell]);
+  return counts;
 }
 
 function durationsOf(

@@ -1,6 +1,7 @@
 import { Field, InputType, Int } from 'type-graphql';
 import type { AttributeFilter } from '../engine/log/attributes.js';
 import type { Moment, Range } from '../engine/time/calendar.js';
+import { GranularityEnum } from './enums.js';
 import { MarkScalar, MomentScalar, TimeZoneScalar } from './scalars.js';
 
 export const DEFAULT_PAGE_SIZE = 100;
@@ -14,6 +15,16 @@ export const KnownAtArgument = (): PropertyDecorator =>
 
 export const TimeZoneArgument = (): PropertyDecorator =>
   Field(() => TimeZoneScalar, { nullable: true, description: "The organisation's time zone if left out." });
+
+export const RangeArgument = (): PropertyDecorator =>
+  Field(() => RangeInput, { description: 'The time to cover.' });
+
+export const EveryArgument = (): PropertyDecorator =>
+  Field(() => GranularityEnum, {
+    nullable: true,
+    defaultValue: 'HOUR',
+    description: 'The length of a bucket.',
+  });
 
 export const FirstArgument = (): PropertyDecorator =>
   Field(() => Int, {

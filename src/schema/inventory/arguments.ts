@@ -4,12 +4,13 @@ import type { Granularity } from '../../engine/time/buckets.js';
 import {
   AfterArgument,
   AttributeFilterInput,
+  EveryArgument,
   FirstArgument,
   KnownAtArgument,
-  RangeInput,
+  RangeArgument,
+  type RangeInput,
   TimeZoneArgument,
 } from '../arguments.js';
-import { GranularityEnum } from '../enums.js';
 import { InstantScalar } from '../scalars.js';
 
 const SkuArgument = () => Field(() => ID, { description: 'The SKU.' });
@@ -75,15 +76,9 @@ export class InventoryChangeArgs {
 export class InventoryHistoryArgs {
   @SkuArgument() sku!: string;
 
-  @Field(() => RangeInput, { description: 'The time to cover.' })
-  range!: RangeInput;
+  @RangeArgument() range!: RangeInput;
 
-  @Field(() => GranularityEnum, {
-    nullable: true,
-    defaultValue: 'HOUR',
-    description: 'The length of a bucket.',
-  })
-  every!: Granularity;
+  @EveryArgument() every!: Granularity;
 
   @TimeZoneArgument() timeZone?: string;
   @LocationArgument() location?: string;

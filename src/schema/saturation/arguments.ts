@@ -5,12 +5,13 @@ import type { LocalDate } from '../../engine/time/calendar.js';
 import {
   AfterArgument,
   AttributeFilterInput,
+  EveryArgument,
   FirstArgument,
   KnownAtArgument,
-  RangeInput,
+  RangeArgument,
+  type RangeInput,
   TimeZoneArgument,
 } from '../arguments.js';
-import { GranularityEnum } from '../enums.js';
 import { LocalDateScalar } from '../scalars.js';
 
 const DateArgument = () => Field(() => LocalDateScalar, { description: 'The local day.' });
@@ -56,15 +57,9 @@ export class SaturationsArgs {
 
 @ArgsType()
 export class FleetSaturationArgs {
-  @Field(() => RangeInput, { description: 'The time to cover.' })
-  range!: RangeInput;
+  @RangeArgument() range!: RangeInput;
 
-  @Field(() => GranularityEnum, {
-    nullable: true,
-    defaultValue: 'HOUR',
-    description: 'The length of a bucket.',
-  })
-  every!: Granularity;
+  @EveryArgument() every!: Granularity;
 
   @WhereArgument() where?: AttributeFilterInput[];
   @TimeZoneArgument() timeZone?: string;

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { badInput } from '../../engine/refusal.js';
 import { describeBadRow, type BadRow } from '../../ingest/bad-rows.js';
 import { importFile } from '../../ingest/import-file.js';
@@ -37,6 +38,8 @@ export async function runImport(file: string | undefined, flags: ImportFlags): P
 }
 
 async function record(database: Database, org: number, file: string, flags: ImportFlags): Promise<void> {
+  // On a machine with memory to spare, V8 would let garbage grow to several times what is in use.
+  setFlagsFromString('--heap-growing-percent=50');
   const { dryRun, skipBadRows } = flags;
   const piped = file === '-';
   const live = piped && !dryRun;

@@ -75,7 +75,7 @@ test('every command has an example in its help, and knows the options that the m
       stdout
         .split('Commands:')[1]
         ?.split('\n\n')[0]
-        .match(/(?<=^ {2})(?!help)[a-z]+/gm) ?? [];
+        .match(/(?<=^ {2})(?!help)[a-z-]+/gm) ?? [];
     for (const name of names) await explore([...words, name]);
   }
   await explore([]);

@@ -5,6 +5,12 @@ export function after<T, U>(value: MaybeAsync<T>, next: (value: T) => MaybeAsync
   return value instanceof Promise ? value.then(next) : next(value);
 }
 
-export function all<T>(values: MaybeAsync<T>[]): MaybeAsync<T[]> {
-  return values.some((value) => value instanceof Promise) ? Promise.all(values) : (values as T[]);
+/** Waits for only the promises in a list, where `Promise.all` would make one of every value. */
+export function all<T>(values: readonly MaybeAsync<T>[]): MaybeAsync<T[]> {
+  const promises = values.filter((value) => value instanceof Promise);
+  if (promises.length === 0) return values as T[];
+  return Promise.all(promises).then((results) => {
+    let next = 0;
+    return values.map((value) => (value instanceof Promise ? results[next++] : value));
+  });
 }

@@ -4,11 +4,14 @@ export const DEFAULT_CACHE_BYTES = 384 * 2 ** 20;
 
 /** What a slot, its key and their places in two maps cost. */
 const SLOT_BYTES = 200;
+const ERAS_PER_CACHE = 16;
 
 interface Slot<Value = unknown> {
   readonly key: string;
   readonly value: Value;
   readonly slots: Map<string, Slot<Value>>;
+  /** The cache's era when the slot was last moved to the recent end. */
+  era: number;
 }
 
 /** The one bound on what a process keeps in memory, shared by every organisation and domain. */
@@ -16,12 +19,25 @@ export class Cache {
   readonly order: LRUCache<Slot, true>;
   hits = 0;
   misses = 0;
+  /**
+   * Rises each time that a sixteenth of the cache's size has been added. A slot is moved to the recent end only
+   * once in an era, because moving it costs as much as the rest of a hit.
+   */
+  era = 0;
+  private eraBytes = 0;
 
   constructor(readonly maxBytes = DEFAULT_CACHE_BYTES) {
     this.order = new LRUCache({
       maxSize: Math.max(1, maxBytes),
       dispose: (_, slot) => slot.slots.delete(slot.key),
     });
+  }
+
+  add(slot: Slot, size: number): void {
+    this.order.set(slot, true, { size });
+    if ((this.eraBytes += size) * ERAS_PER_CACHE < this.maxBytes) return;
+    this.era += 1;
+    this.eraBytes = 0;
   }
 
   get bytes(): number {
@@ -47,7 +63,10 @@ export class Shelf<Value> {
       return undefined;
     }
     this.cache.hits += 1;
-    this.cache.order.get(slot);
+    if (slot.era !== this.cache.era) {
+      slot.era = this.cache.era;
+      this.cache.order.get(slot);
+    }
     return slot.value;
   }
 
@@ -62,9 +81,9 @@ export class Shelf<Value> {
     const replacing = this.delete(key);
     const room = this.cache.maxBytes - (scan && !replacing ? this.cache.bytes : 0);
     if (this.closed || size > room) return;
-    const slot = { key, value, slots: this.slots };
+    const slot = { key, value, slots: this.slots, era: this.cache.era };
     this.slots.set(key, slot);
-    this.cache.order.set(slot, true, { size });
+    this.cache.add(slot, size);
   }
 
   delete(key: string): boolean {

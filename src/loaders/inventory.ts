@@ -35,11 +35,17 @@ export function stockOf(view: View, sku: string, question: StockQuestion): Maybe
   return new SkuStock(view, sku, timeline, question);
 }
 
-export const stocksOf = (
+export function stocksOf(
   view: View,
   skus: readonly string[],
   question: StockQuestion,
-): MaybeAsync<SkuStock[]> => all(skus.map((sku) => stockOf(view, sku, question)));
+): MaybeAsync<SkuStock[]> {
+  const atMs = question.at ?? view.clockMs;
+  const timelines = all(skus.map((sku) => view.state(STOCK, sku, atMs)));
+  return after(timelines, (loaded) =>
+    loaded.map((timeline, index) => new SkuStock(view, skus[index], timeline, question)),
+  );
+}
 
 /** A SKU's windows from one instant to another, both included. */
 export const timelinesOf = (view: View, sku: string, fromMs: number, toMs: number): MaybeAsync<Timeline[]> =>

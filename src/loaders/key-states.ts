@@ -2,26 +2,13 @@ import DataLoader from 'dataloader';
 import type { Fact, LoggedEvent } from '../engine/log/event.js';
 import type { Fold } from '../engine/log/fold.js';
 import type { Kind } from '../engine/log/kinds.js';
-import {
-  advance,
-  concerns,
-  indexAt,
-  merged,
-  spanning,
-  spanningAt,
-  type Window,
-} from '../engine/log/windows.js';
+import { concerns, merged, spanning, spanningAt, type Window } from '../engine/log/windows.js';
 import { after, type MaybeAsync } from '../engine/maybe-async.js';
 import type { HistoryRequest, Span } from '../store/histories.js';
 import type { Shelf } from './cache.js';
+import { HeldKey } from './held-key.js';
 import { loadKeys, type LoadedKey } from './load-keys.js';
-import { eventBytes, type Mirror } from './mirror.js';
-
-/** Serves every mark from `since` on, once the pending facts up to that mark have been applied. */
-interface Entry<State> extends LoadedKey<State> {
-  readonly pending: Fact[];
-  bytes: number;
-}
+import type { Mirror } from './mirror.js';
 
 interface Reader {
   readonly position: number;
@@ -41,9 +28,9 @@ const LARGEST_SHARE = 1 / 8;
 
 /** The state of any key of one fold at any mark: from memory when possible, else in one batched read. */
 export class KeyStates<State, K extends Kind> {
-  private readonly present: Shelf<Entry<State>>;
+  private readonly present: Shelf<HeldKey<State, K>>;
   /** States that cannot be rewound, at marks that the log has left behind. They never change. */
-  private readonly past: Shelf<Entry<State>>;
+  private readonly past: Shelf<HeldKey<State, K>>;
   private readonly misses: DataLoader<Miss, LoadedKey<State>>;
 
   constructor(
@@ -58,9 +45,8 @@ export class KeyStates<State, K extends Kind> {
 
   at(reader: Reader, key: string, atMs: number): MaybeAsync<State> {
     const entry = this.entry(key, reader.position);
-    const index = entry && entry.since <= reader.position ? indexAt(entry.windows, atMs) : -1;
-    if (index >= 0) return entry!.windows[index].state;
-    return after(this.between(reader, key, atMs, atMs, entry), ([{ state }]) => state);
+    const state = entry && entry.since <= reader.position ? entry.stateAt(atMs) : undefined;
+    return state ?? after(this.between(reader, key, atMs, atMs, entry), ([window]) => window.state);
   }
 
   between(
@@ -81,19 +67,13 @@ export class KeyStates<State, K extends Kind> {
   }
 
   /** A fold with windows may get an entry from after the position, since it can rewind. */
-  private entry(key: string, position: number): Entry<State> | null {
+  private entry(key: string, position: number): HeldKey<State, K> | null {
     const entry = this.present.get(key);
-    if (entry && (entry.since <= position || this.fold.windows))
-      return this.advanced(key, entry, position) ?? null;
+    if (entry && (entry.since <= position || this.fold.windows)) {
+      if (entry.advanceTo(position)) keep(this.present, key, entry);
+      return entry;
+    }
     return (this.past.size > 0 && this.past.get(`${position} ${key}`)) || null;
-  }
-
-  private advanced(key: string, entry: Entry<State>, position: number): Entry<State> | undefined {
-    const { windows, since, pending } = entry;
-    if (pending.length === 0 || pending[0].position > position) return entry;
-    const due = pending.filter((fact) => fact.position <= position);
-    const moved = { windows: advance(this.fold, windows, since, due), since: due[due.length - 1].position };
-    return this.keep(this.present, key, moved, pending.slice(due.length), false);
   }
 
   private note(events: readonly LoggedEvent[]): void {
@@ -101,8 +81,9 @@ export class KeyStates<State, K extends Kind> {
     for (const event of events) {
       const entry = event.subject === this.fold.subject ? this.present.peek(event.key!) : undefined;
       if (!entry || !concerns(this.fold, event)) continue;
-      if (entry.pending.push(event) > MOST_PENDING) this.present.delete(event.key!);
-      else this.present.set(event.key!, entry, (entry.bytes += eventBytes(event)));
+      entry.note(event);
+      if (entry.pending!.length > MOST_PENDING) this.present.delete(event.key!);
+      else keep(this.present, event.key!, entry);
     }
   }
 
@@ -130,11 +111,9 @@ export class KeyStates<State, K extends Kind> {
       const later = overtaking.get(position);
       const entry = this.present.peek(key);
       if (later && !(entry && entry.since > position)) {
-        const held = entry && this.advanced(key, entry, position);
-        this.keep(this.present, key, this.joined(held, loaded[index]), later.get(key)?.slice() ?? [], scan);
+        keep(this.present, key, this.joined(entry, loaded[index], position, later.get(key)), scan);
       } else if (!this.fold.windows) {
-        const name = `${position} ${key}`;
-        this.keep(this.past, name, this.joined(this.past.peek(name), loaded[index]), [], scan);
+        keep(this.past, `${position} ${key}`, this.joined(undefined, loaded[index], position), scan);
       }
     }
     return requestOfMiss.map((index) => loaded[index]);
@@ -151,26 +130,34 @@ export class KeyStates<State, K extends Kind> {
     return facts;
   }
 
-  /** Both hold the key at the same mark. */
-  private joined(held: Entry<State> | undefined, loaded: LoadedKey<State>): LoadedKey<State> {
-    if (!held || held.bytes > this.mirror.cache.maxBytes * LARGEST_SHARE) return loaded;
-    return { windows: merged(held.windows, loaded.windows), since: Math.max(held.since, loaded.since) };
-  }
-
-  private keep(
-    shelf: Shelf<Entry<State>>,
-    key: string,
+  /** Adds what was loaded at a position to what is held, which has the later facts already. */
+  private joined(
+    entry: HeldKey<State, K> | undefined,
     loaded: LoadedKey<State>,
-    pending: Fact[],
-    scan: boolean,
+    position: number,
+    later: Fact[] = [],
   ) {
-    const { windows, since } = loaded;
-    if (windows.length === 0) return void shelf.delete(key);
-    let bytes = 150;
-    for (const { state } of windows) bytes += 80 + this.fold.sizeBytes(state);
-    for (const fact of pending) bytes += eventBytes(fact);
-    const entry = { windows, since, pending, bytes };
-    shelf.set(key, entry, bytes, scan);
-    return entry;
+    if (entry && entry.bytes <= this.mirror.cache.maxBytes * LARGEST_SHARE) {
+      entry.advanceTo(position);
+      entry.hold({
+        windows: merged(entry.windows, loaded.windows),
+        since: Math.max(entry.since, loaded.since),
+      });
+      return entry;
+    }
+    const fresh = new HeldKey(this.fold);
+    fresh.hold(loaded);
+    for (const fact of later) fresh.note(fact);
+    return fresh;
   }
+}
+
+function keep<Entry extends LoadedKey<unknown> & { bytes: number }>(
+  shelf: Shelf<Entry>,
+  key: string,
+  entry: Entry,
+  scan = false,
+) {
+  if (entry.windows.length === 0) shelf.delete(key);
+  else shelf.set(key, entry, entry.bytes, scan);
 }

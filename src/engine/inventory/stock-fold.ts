@@ -7,7 +7,7 @@ import { entriesOf, Timeline, type Step } from './timeline.js';
 type StockKind = 'stockMove' | 'stockCount' | 'itemMove';
 
 /** An hour with this many times a window's steps is cut within the hour. */
-const CROWDED_HOUR = 8;
+const CROWDED_HOUR = 2;
 
 /**
  * A SKU's history as windows that start on the hour. They are sparse: a window closes only once its steps

@@ -24,10 +24,11 @@ type Names = readonly [stock: Stock, actions: readonly Action[]];
 /** The columns. Time is the first, so that the whole array can be bisected. */
 const [AVAILABLE_AFTER, POSITION, QUANTITY, ACTION, COLUMNS] = [1, 2, 3, 4, 5];
 /** The numbers that follow the columns. */
-const [OPENING_AVAILABLE, OPENED_AT, FIRST_POSITION, LAST_POSITION, NAME_COUNT, TOTALS] = [0, 1, 2, 3, 4, 5];
+const [OPENING_AVAILABLE, OPENED_AT, FIRST_POSITION, LAST_POSITION, TOTALS] = [0, 1, 2, 3, 4];
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
+let lastRead: { json: Uint8Array; names: Names } | undefined;
 
 /**
  * One window of a SKU's history: its opening stock and its steps, in order of time and then of position.
@@ -42,8 +43,8 @@ export class Timeline {
 
   private constructor(
     private readonly numbers: Float64Array,
-    /** Left as JSON until needed, which for most cold reads is never. */
-    private storedNames: Names | Uint8Array,
+    /** Stored names stay as JSON, which is a quarter of the size and which the commonest question never reads. */
+    private readonly storedNames: Names | Uint8Array,
   ) {
     this.length = (numbers.length - TOTALS) / COLUMNS;
   }
@@ -64,8 +65,7 @@ export class Timeline {
       last = Math.max(last, position);
     }
     const tally = new Tally(opening.stock);
-    const nameCount = entriesOf(opening.stock) + actions.list.length;
-    numbers.set([tally.available, opening.position, first, last, nameCount], length * COLUMNS);
+    numbers.set([tally.available, opening.position, first, last], length * COLUMNS);
     const timeline = new Timeline(numbers, [opening.stock, actions.list]);
     timeline.play(tally, 0, length, (index) => (numbers[AVAILABLE_AFTER * length + index] = tally.available));
     return timeline;
@@ -81,7 +81,10 @@ export class Timeline {
   }
 
   get sizeBytes(): number {
-    return 450 + this.numbers.byteLength + 130 * this.total(NAME_COUNT);
+    const names = this.storedNames;
+    const nameBytes =
+      names instanceof Uint8Array ? names.length : 130 * (entriesOf(names[0]) + names[1].length);
+    return 450 + this.numbers.byteLength + nameBytes;
   }
 
   get opening(): Opening {
@@ -156,9 +159,10 @@ export class Timeline {
   }
 
   private get names(): Names {
-    if (this.storedNames instanceof Uint8Array)
-      this.storedNames = JSON.parse(decoder.decode(this.storedNames)) as Names;
-    return this.storedNames;
+    const json = this.storedNames;
+    if (!(json instanceof Uint8Array)) return json;
+    if (lastRead?.json !== json) lastRead = { json, names: JSON.parse(decoder.decode(json)) as Names };
+    return lastRead.names;
   }
 
   private voidedPositions(): Set<number> {

@@ -17,7 +17,7 @@ const FIELDS = new Map(
       name,
       type: field.type,
       required: field.required,
-      read: VALUE_READERS[field.type] as (value: unknown) => unknown,
+      read: VALUE_READERS[field.type],
     })),
   ]),
 );

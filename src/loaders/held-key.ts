@@ -1,0 +1,78 @@
+import { countUpTo } from '../engine/bisect.js';
+import type { Fact } from '../engine/log/event.js';
+import type { Fold } from '../engine/log/fold.js';
+import type { Kind } from '../engine/log/kinds.js';
+import { advance, DAWN_MS, DUSK_MS, type Window } from '../engine/log/windows.js';
+import type { LoadedKey } from './load-keys.js';
+import { eventBytes } from './mirror.js';
+
+const OWN_BYTES = 250;
+const WINDOW_BYTES = 110;
+
+/** A key in the cache. It serves every mark from `since` on, once it has been advanced to that mark. */
+export class HeldKey<State, K extends Kind> implements LoadedKey<State> {
+  windows: readonly Window<State>[] = [];
+  since = 0;
+  bytes = OWN_BYTES;
+  /** What has happened to the key after `since`, and is applied only when a reader needs it. */
+  pending?: Fact[];
+  /** Each window's start and end. Bisecting these takes far fewer trips to memory than the windows would. */
+  private bounds: number[] = [];
+  private states: State[] = [];
+  /** The state of a key whose one window covers all time, as most do. */
+  private whole?: State;
+
+  constructor(private readonly fold: Fold<State, K>) {}
+
+  stateAt(atMs: number): State | undefined {
+    if (this.whole !== undefined) return this.whole;
+    const passed = countUpTo(this.bounds, atMs);
+    return passed % 2 === 1 ? this.states[passed >> 1] : undefined;
+  }
+
+  /** Takes time only for the windows that differ, which after a write is usually the last. */
+  hold({ windows, since }: LoadedKey<State>): void {
+    const before = this.windows;
+    let head = 0;
+    while (head < before.length && before[head] === windows[head]) head++;
+    let tail = 0;
+    const most = Math.min(before.length, windows.length) - head;
+    while (tail < most && before[before.length - 1 - tail] === windows[windows.length - 1 - tail]) tail++;
+
+    const [gone, added] = [before, windows].map((all) => all.slice(head, all.length - tail));
+    for (const { state } of gone) this.bytes -= WINDOW_BYTES + this.fold.sizeBytes(state);
+    const bounds: number[] = [];
+    for (const { startMs, endMs, state } of added) {
+      this.bytes += WINDOW_BYTES + this.fold.sizeBytes(state);
+      bounds.push(startMs, endMs);
+    }
+    const kept = head + gone.length;
+    this.bounds = this.bounds.slice(0, 2 * head).concat(bounds, this.bounds.slice(2 * kept));
+    this.states = this.states.slice(0, head).concat(
+      added.map(({ state }) => state),
+      this.states.slice(kept),
+    );
+    this.whole =
+      windows[0]?.startMs === DAWN_MS && windows[0].endMs === DUSK_MS ? windows[0].state : undefined;
+    [this.windows, this.since] = [windows, since];
+  }
+
+  note(fact: Fact): void {
+    (this.pending ??= []).push(fact);
+    this.bytes += eventBytes(fact);
+  }
+
+  /** Applies the pending facts up to a position, and says whether there were any. */
+  advanceTo(position: number): boolean {
+    const { pending } = this;
+    if (pending === undefined || pending[0].position > position) return false;
+    const due = pending.filter((fact) => fact.position <= position);
+    this.hold({
+      windows: advance(this.fold, this.windows, this.since, due),
+      since: due[due.length - 1].position,
+    });
+    for (const fact of due) this.bytes -= eventBytes(fact);
+    this.pending = due.length < pending.length ? pending.slice(due.length) : undefined;
+    return true;
+  }
+}

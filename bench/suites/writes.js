@@ -8,6 +8,7 @@ import {
   stockEvents,
   stockMove,
 } from '../data/stock.js';
+import { BARE_TABLE } from '../data/import-files.js';
 import { Client } from '../harness/client.js';
 import { timed } from '../harness/load.js';
 
@@ -63,9 +64,7 @@ async function batches(bench, skus) {
   }
 
   const data = await bench.scratch();
-  await data.sql(
-    'CREATE TABLE bare (id text PRIMARY KEY, sku text, at timestamptz, quantity int); CREATE INDEX ON bare (sku, at)',
-  );
+  await data.sql(BARE_TABLE);
   const bytes = Buffer.from(rows);
   const copy = await timed(() =>
     data.database.transaction((sql) => sql.copyIn('COPY bare FROM STDIN', [bytes])),

@@ -1,8 +1,8 @@
 import { StockLevel } from '../engine/inventory/level.js';
 import { STOCK } from '../engine/inventory/stock-fold.js';
-import type { Timeline } from '../engine/inventory/timeline.js';
+import { Timeline } from '../engine/inventory/timeline.js';
 import type { AttributeFilter } from '../engine/log/attributes.js';
-import { after, all, type MaybeAsync } from '../engine/maybe-async.js';
+import { after, type MaybeAsync } from '../engine/maybe-async.js';
 import type { View } from './view.js';
 
 export interface StockQuestion {
@@ -40,11 +40,10 @@ export function stocksOf(
   skus: readonly string[],
   question: StockQuestion,
 ): MaybeAsync<SkuStock[]> {
-  const atMs = question.at ?? view.clockMs;
-  const timelines = all(skus.map((sku) => view.state(STOCK, sku, atMs)));
-  return after(timelines, (loaded) =>
-    loaded.map((timeline, index) => new SkuStock(view, skus[index], timeline, question)),
-  );
+  return after(view.states(STOCK, skus, question.at ?? view.clockMs), (timelines) => {
+    Timeline.prefetch(timelines);
+    return timelines.map((timeline, index) => new SkuStock(view, skus[index], timeline, question));
+  });
 }
 
 /** A SKU's windows from one instant to another, both included. */

@@ -3,7 +3,7 @@ import type { Fact, LoggedEvent } from '../engine/log/event.js';
 import type { Fold } from '../engine/log/fold.js';
 import type { Kind } from '../engine/log/kinds.js';
 import { concerns, merged, spanning, spanningAt, type Window } from '../engine/log/windows.js';
-import { after, type MaybeAsync } from '../engine/maybe-async.js';
+import { after, all, type MaybeAsync } from '../engine/maybe-async.js';
 import type { HistoryRequest, Span } from '../store/histories.js';
 import type { Shelf } from './cache.js';
 import { HeldKey } from './held-key.js';
@@ -43,8 +43,13 @@ export class KeyStates<State, K extends Kind> {
     mirror.follow((events) => this.note(events));
   }
 
-  at(reader: Reader, key: string, atMs: number): MaybeAsync<State> {
-    const entry = this.entry(key, reader.position);
+  /** Looks every key up before it reads any, so that their trips to memory overlap. */
+  each(reader: Reader, keys: readonly string[], atMs: number): MaybeAsync<State[]> {
+    const entries = keys.map((key) => this.entry(key, reader.position));
+    return all(entries.map((entry, index) => this.at(reader, keys[index], atMs, entry)));
+  }
+
+  at(reader: Reader, key: string, atMs: number, entry = this.entry(key, reader.position)): MaybeAsync<State> {
     const state = entry && entry.since <= reader.position ? entry.stateAt(atMs) : undefined;
     return state ?? after(this.between(reader, key, atMs, atMs, entry), ([window]) => window.state);
   }

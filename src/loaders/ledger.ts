@@ -126,6 +126,8 @@ export class Ledger {
     const held = this.mirror && { position: this.mirror.position, recordedMs: this.mirror.recordedMs };
     const head = await readHead(this.database, this.org);
     if (this.profile?.version !== head.version) this.profile = await readProfile(this.database, this.org);
+    // The news is often our own writer's commit, whose reply is then on its way and saves reading the events.
+    if (this.mirror && this.mirror.position < head.position) await nextTurn();
     const wentBack = held && head.position <= held.position && !sameHead(held, head);
     if (wentBack || (this.mirror && this.mirror.position < head.position && !(await this.caughtUp(head)))) {
       this.forget();

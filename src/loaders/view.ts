@@ -10,7 +10,7 @@ import type { Fold } from '../engine/log/fold.js';
 import type { Kind } from '../engine/log/kinds.js';
 import type { Subject } from '../engine/log/subjects.js';
 import type { Window } from '../engine/log/windows.js';
-import { all, type MaybeAsync } from '../engine/maybe-async.js';
+import type { MaybeAsync } from '../engine/maybe-async.js';
 import type { Database } from '../store/database.js';
 import type { Profile, Settings } from '../store/organisations.js';
 import { KeyLists } from './key-list.js';
@@ -54,6 +54,14 @@ export class View implements Mark {
     return this.mirror.part(KeyStates<State, K>, fold).at(this, key, atMs);
   }
 
+  states<State, K extends Kind>(
+    fold: Fold<State, K>,
+    keys: readonly string[],
+    atMs = 0,
+  ): MaybeAsync<State[]> {
+    return this.mirror.part(KeyStates<State, K>, fold).each(this, keys, atMs);
+  }
+
   /** A key's windows from one instant to another, both included. */
   windows<State, K extends Kind>(
     fold: Fold<State, K>,
@@ -75,7 +83,7 @@ export class View implements Mark {
     where?: readonly AttributeFilter[],
   ): Promise<readonly string[]> {
     if (!where?.length) return keys;
-    const attributes = await all(keys.map((key) => this.attributes(subject, key)));
+    const attributes = await this.states(ATTRIBUTES[subject], keys);
     return keys.filter((_, index) => passesFilters(attributes[index], where));
   }
 

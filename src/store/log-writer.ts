@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Batch, Outcome } from '../engine/log/admission.js';
 import type { Mark, NewEvent } from '../engine/log/event.js';
 import { DOMAINS, type Domain } from '../engine/log/subjects.js';
@@ -54,12 +55,16 @@ export class LogWriter {
       this.queue.push({ events, domains, alongside, resolve, reject });
       if (this.writing) return;
       this.writing = true;
-      setImmediate(() => void this.drain());
+      void this.drain();
     });
   }
 
   private async drain(): Promise<void> {
-    while (this.queue.length > 0) await this.settle(this.nextGroup());
+    while (this.queue.length > 0) {
+      // Requests that are already in hand get to join this commit.
+      await nextTurn();
+      await this.settle(this.nextGroup());
+    }
     this.writing = false;
   }
 

@@ -76,6 +76,18 @@ export class Timeline {
     return new Timeline(numbers, names);
   }
 
+  /**
+   * Reads a little of each timeline, so that the processor fetches them all at once and not one after another
+   * as they are searched. The sum means nothing, but without it the reads would be optimised away.
+   */
+  static prefetch(timelines: readonly Timeline[]): number {
+    let sum = 0;
+    for (const { numbers, length } of timelines) {
+      sum += numbers[0] + numbers[length >> 1] + numbers[length] + numbers[length + (length >> 1)];
+    }
+    return sum;
+  }
+
   encode(): Uint8Array {
     return pack(null, [this.numbers, encoder.encode(JSON.stringify(this.names))]);
   }

@@ -1,6 +1,6 @@
 import { Directory } from '../../engine/geofence/directory.js';
 import { LOCATION, type Location } from '../../engine/geofence/location.js';
-import { after, all, type MaybeAsync } from '../../engine/maybe-async.js';
+import { after, type MaybeAsync } from '../../engine/maybe-async.js';
 import { readLastLocationChange, readLocationFacts } from '../../store/geofence/locations.js';
 import type { Shelf } from '../cache.js';
 import type { Mirror } from '../mirror.js';
@@ -72,7 +72,7 @@ class Directories {
     const keys = this.changes
       .filter(({ position }) => position > lastLoaded && position <= edition)
       .map(({ key }) => key);
-    const locations = await all(keys.map((key) => view.state(LOCATION, key)));
+    const locations = await view.states(LOCATION, keys);
     this.directories.delete(String(lastLoaded));
     return base.with(keys.map((key, index) => [key, locations[index]]));
   }

@@ -10,6 +10,7 @@ import { ResolutionRateArgs } from '../../schema/resolution/arguments.js';
 import { ResolutionReport } from '../../schema/resolution/report.js';
 import { viewAt, type Context } from '../context.js';
 import { Terms } from '../terms.js';
+import { withinGroupAllowance } from './group-allowance.js';
 import { selectedFields } from './selected-fields.js';
 import { checkAxisCount, passCost, selectionOf } from './selection.js';
 
@@ -37,8 +38,8 @@ export class ResolutionResolver {
       withDurations: selectedFields(info).has('duration'),
     };
     const { buckets } = context.limits;
-    const report = await withBlocks(view, (source) =>
-      pivot(new CaseReader(source, interval, filters), question, buckets),
+    const report = await withinGroupAllowance(context, info.path.key, () =>
+      withBlocks(view, (source) => pivot(new CaseReader(source, interval, filters), question, buckets)),
     );
     const bins = report.groups.length * (question.rules.binEdgesSeconds.length + 1);
     if (bins > buckets && selectedFields(info, 'total').has('histogram'))

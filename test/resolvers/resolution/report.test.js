@@ -239,3 +239,14 @@ test('refuses too many groups, bins or dimensions', async () => {
     'LIMIT_EXCEEDED: dim and byAttribute: 33 entries are given; the limit is 32.',
   );
 });
+
+test('aliases share one limit on groups', async () => {
+  const world = await newWorld({ limits: { buckets: 3 } });
+  await world.record(['a', 'b'].map((agent) => said(agent, '09:00', 'ROBOT', { agent })));
+  const reports = (...names) =>
+    `query ($range: Range!) { ${names.map((name) => `${name}: resolutionRate(dim: AGENT, range: $range) { groups { key } }`)} }`;
+  expect((await world.ask(reports('one'), { range: YEAR })).one.groups).toHaveLength(2);
+  expect(await world.refusal(reports('one', 'two', 'three'), { range: YEAR })).toBe(
+    "LIMIT_EXCEEDED: The request's reports have 4 groups or more; the limit is 3.",
+  );
+});

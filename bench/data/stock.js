@@ -80,3 +80,8 @@ export async function wholeCatalogue(server, at) {
   }
   return rows;
 }
+
+/** Fills the cache as a day of use would, by reading the catalogue once for each month. */
+export async function warmUp(server) {
+  for (let at = YEAR.start; at < YEAR.end; at += 30 * DAY_MS) await wholeCatalogue(server, formatInstant(at));
+}

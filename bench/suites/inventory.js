@@ -6,6 +6,7 @@ import {
   skuName,
   STOCK_PEER,
   stockData,
+  warmUp,
   wholeCatalogue,
   YEAR,
 } from '../data/stock.js';
@@ -56,7 +57,7 @@ export default async function (bench) {
   };
   await catalogue.peer(0);
   await bench.latency({ work: '`catalogue`, every SKU, cold', ...catalogue, runs: 1, warmUps: 0 });
-  for (let at = YEAR.start; at < YEAR.end; at += 30 * DAY_MS) await wholeCatalogue(ours, formatInstant(at));
+  await warmUp(ours);
   await bench.latency({ work: '`catalogue`, every SKU', ...catalogue, target: 2 });
 
   await row('`inventory`, one SKU', INVENTORY, point, { target: 3 });

@@ -7,6 +7,7 @@ import {
   stockData,
   stockEvents,
   stockMove,
+  warmUp,
 } from '../data/stock.js';
 import { BARE_TABLE } from '../data/import-files.js';
 import { Client } from '../harness/client.js';
@@ -16,6 +17,7 @@ export default async function (bench) {
   const { data: original, skus, hotSku } = await stockData(bench);
   const data = await bench.scratch(original);
   const ours = await bench.serve(data);
+  await warmUp(ours);
   let serial = 0;
   const write = (random) => ({
     query: RECORD,

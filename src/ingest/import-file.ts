@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { located } from '../engine/refusal.js';
 import type { Database } from '../store/database.js';
 import { readHead } from '../store/organisations.js';
@@ -14,6 +14,8 @@ import type { RunOptions, Summary } from './summary.js';
 import { surveyFile, type Survey } from './survey.js';
 
 const PREVIEW_EVENTS = 5;
+/** Loading the next chunk at once would hold up the round trips before a COPY, while PostgreSQL sits idle. */
+const HEAD_START_MS = 10;
 
 /** Checks a whole file, compares it with the log, and only then records what is new, a chunk to a commit. */
 export async function importFile(
@@ -83,7 +85,10 @@ async function commitAll(writer: ImportWriter, { commits }: Survey, onCommit: ()
     return events;
   }
   for (let events = await load(commits.shift()); events.length > 0; onCommit()) {
-    const both = [writer.record(events), load(commits.shift())] as const;
+    const both = [
+      writer.record(events),
+      setTimeout(HEAD_START_MS).then(() => load(commits.shift())),
+    ] as const;
     await Promise.allSettled(both);
     [, events] = await Promise.all(both);
   }

@@ -14,15 +14,17 @@ type Check = (value: unknown, limits: Limits) => void;
 
 /**
  * The rules that hold for the arguments of every field, worked out once from their types: null is the same
- * as left out, ids and text are well formed, and lists and pages are within the limit.
+ * as left out, ids and text are well formed, and lists and pages are within the limit. Pricing, which
+ * comes first, needs only the sizes.
  */
 export function argumentChecker(
   declared: readonly GraphQLArgument[],
+  { sizesOnly = false } = {},
 ): (args: Arguments, limits: Limits) => Arguments {
   const rules = declared.map(({ name, type, defaultValue }) => ({
     name,
     defaultValue,
-    check: name === 'first' ? pageSizeCheck(defaultValue as number | undefined) : checkOf(type),
+    check: name === 'first' ? pageSizeCheck(defaultValue as number | undefined) : checkOf(type, sizesOnly),
   }));
   return (given, limits) => {
     const args: Arguments = {};
@@ -38,12 +40,12 @@ export function argumentChecker(
   };
 }
 
-function checkOf(declared: GraphQLInputType): Check | undefined {
+function checkOf(declared: GraphQLInputType, sizesOnly: boolean): Check | undefined {
   const type = getNullableType(declared);
   if (isListType(type)) {
     // Events have their own limit and their own checks.
     if (String(type.ofType) === 'EventInput!') return undefined;
-    const checkEach = checkOf(type.ofType);
+    const checkEach = checkOf(type.ofType, sizesOnly);
     return (value, limits) => {
       const list = value as unknown[];
       if (list.length > limits.keys) throw overLimit(`it lists ${list.length} values`, limits.keys);
@@ -51,7 +53,9 @@ function checkOf(declared: GraphQLInputType): Check | undefined {
     };
   }
   if (isInputObjectType(type)) {
-    const checks = Object.values(type.getFields()).map((field) => [field.name, checkOf(field.type)] as const);
+    const checks = Object.values(type.getFields()).map(
+      (field) => [field.name, checkOf(field.type, sizesOnly)] as const,
+    );
     return (value, limits) => {
       for (const [name, check] of checks) {
         const part = (value as Arguments)[name];
@@ -63,6 +67,7 @@ function checkOf(declared: GraphQLInputType): Check | undefined {
       }
     };
   }
+  if (sizesOnly) return undefined;
   return type.name === 'ID' ? readId : type.name === 'String' ? readText : undefined;
 }
 

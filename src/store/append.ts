@@ -1,8 +1,8 @@
 import { admit, type Admission, type Batch, type EarlyVoid } from '../engine/log/admission.js';
-import type { LoggedEvent } from '../engine/log/event.js';
+import type { LoggedEvent, NewEvent } from '../engine/log/event.js';
 import type { Sql, Transaction } from './database.js';
 import { readEventsById } from './events.js';
-import { ListedKeys } from './listed-keys.js';
+import { ListedKeys, type KeyColumns } from './listed-keys.js';
 import { msOf, type Head } from './organisations.js';
 
 export interface Appended extends Pick<Admission, 'outcomes' | 'appended'> {
@@ -98,7 +98,7 @@ export async function appendLocked(
     [org, listed.asOf.position],
   );
   if (listedMs !== listed.asOf.recordedMs) listed.forget();
-  const events = batches.flatMap((batch) => batch.events);
+  const events = ([] as NewEvent[]).concat(...batches.map((batch) => batch.events));
   const ids = checkIds || hasEarlyVoids ? events.map(({ id }) => id) : [];
   const targets = events.filter((event) => event.kind === 'void').map(({ body }) => body.event);
   const sought = checkIds ? [...ids, ...targets] : targets;
@@ -112,9 +112,15 @@ export async function appendLocked(
 
   if (waited.length + earlyVoids.length > 0) await keepEarlyVoids(sql, org, earlyVoids);
   if (appended.length > 0) {
+    let keys: KeyColumns | undefined;
+    function* rows() {
+      yield* copyText(org, appended);
+      // PostgreSQL still has the last rows to store, so this takes none of the lock's time.
+      keys = listed.takeNew(appended);
+    }
     await sql.copyIn(
       'COPY events (org, position, recorded_ms, id, kind, subject, key, at_ms, body, voids, voided_by) FROM STDIN',
-      copyText(org, appended),
+      rows(),
     );
     if (targets.length > 0) await markVoided(sql, org, appended, position);
     await sql.query(
@@ -123,7 +129,7 @@ export async function appendLocked(
          SELECT $1, * FROM unnest($4::text[], $5::text[], $6::bigint[]) ON CONFLICT DO NOTHING
        )
        UPDATE organisations SET position = $2, recorded_ms = $3 WHERE org = $1`,
-      [org, position + appended.length, recordedMs, ...listed.takeNew(appended)],
+      [org, position + appended.length, recordedMs, ...keys!],
     );
   }
   return { before: { position, recordedMs: beforeMs }, recordedMs, outcomes, appended };

@@ -74,7 +74,7 @@ function amountOf(
   node: FieldNode,
   limits: Limits,
 ): Amount {
-  if (!checkers.has(field)) checkers.set(field, argumentChecker(field.args));
+  if (!checkers.has(field)) checkers.set(field, argumentChecker(field.args, { sizesOnly: true }));
   const check = checkers.get(field)!;
   const amount = (variables: Variables) => {
     try {

@@ -17,7 +17,7 @@ export function tuning(): Settings {
     max_connections: 200,
     shared_buffers: `${Math.round(Math.min(1024, memoryMb / 8))}MB`,
     work_mem: '16MB',
-    max_wal_size: '2GB',
+    max_wal_size: '4GB',
     checkpoint_timeout: '15min',
     random_page_cost: 1.1,
     log_checkpoints: 'off',

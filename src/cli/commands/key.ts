@@ -71,6 +71,7 @@ const revoke = organisationCommand(
 
 export const command = new Command('key')
   .description('Make, list and revoke API keys')
+  .addHelpText('after', '\nExample:\n  tidemark key create storefront --scope INVENTORY_READ')
   .addCommand(create)
   .addCommand(list)
   .addCommand(revoke);

@@ -36,5 +36,6 @@ const list = databaseCommand('list', 'List the organisations', 'tidemark org lis
 
 export const command = new Command('org')
   .description('Make and list organisations')
+  .addHelpText('after', '\nExample:\n  tidemark org create acme')
   .addCommand(create)
   .addCommand(list);

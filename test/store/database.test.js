@@ -30,6 +30,24 @@ describe.each([
     expect(rows).toEqual(numbers.map((n) => [{ one: n, many: [0, null], json: { n }, bytes: Buffer.of(n) }]));
   });
 
+  test('a statement runs again after a failure, even one in its very first run', async () => {
+    const database = await open();
+    const ratio = (divisor) => database.query('SELECT 6 / $1::int AS ratio', [divisor]);
+    const circular = {};
+    circular.self = circular;
+    await expect(ratio('six')).rejects.toThrow('invalid input syntax');
+    await expect(ratio(0)).rejects.toThrow('division by zero');
+    expect(await ratio(2)).toEqual([{ ratio: 3 }]);
+    await expect(ratio(circular)).rejects.toThrow('circular');
+    expect(await ratio(3)).toEqual([{ ratio: 2 }]);
+  });
+
+  test('of several statements, the rows are those of the last', async () => {
+    const database = await open();
+    expect(await database.query(`SELECT 1 AS one; SELECT 'b' AS two`)).toEqual([{ two: 'b' }]);
+    expect(await database.query('SELECT 1 AS one; DELETE FROM numbers')).toEqual([]);
+  });
+
   test('commits are durable and JIT is off, whatever the defaults', async () => {
     const database = await open('synchronous_commit = off');
     const settings = (sql) => sql.arrays(SETTINGS, ['synchronous_commit']);

@@ -1,13 +1,13 @@
 import { pipeline } from 'node:stream/promises';
-import pg from 'pg';
+import type pg from 'pg';
 import copyStreams from 'pg-copy-streams';
 import type { Chunks, Transaction, TransactionOptions } from '../database.js';
 import { lostConnection, passingFailure } from './failures.js';
 import { applySettings, PATIENCE_MS } from './settings.js';
+import { Statement, type Prepared } from './statement.js';
 
 const LOCAL_SETTINGS = `SELECT WHERE ${applySettings('transaction')}`;
 const MAX_PREPARED = 1000;
-const statementNames = new Map<string, string>();
 
 /**
  * One connection. Straight to PostgreSQL, it keeps its settings and prepared statements. Through a pooler,
@@ -23,6 +23,7 @@ export class Connection implements Transaction {
   statements = 0;
   #inTransaction = false;
   #failedStatement = false;
+  readonly #prepared = new Map<string, Prepared>();
 
   constructor(readonly client: pg.Client) {
     client.on('error', (error) => (this.failure ??= lostConnection(error)));
@@ -54,19 +55,24 @@ export class Connection implements Transaction {
   ): void {
     if (this.failure) return reject(this.failure);
     const direct = this.backendPid !== undefined;
-    const name = direct && values?.length ? statementName(text) : undefined;
-    const Query = direct || this.#inTransaction ? pg.Query : QueryWithSettings;
-    let settled = false;
-    const callback = (error: Error | undefined, result: pg.QueryResult | pg.QueryResult[]) => {
-      // pg reports twice when it cannot write a value.
-      if (settled) return;
-      settled = true;
-      this.waiting--;
-      if (error) reject(this.#explain(error));
-      else resolve((Array.isArray(result) ? result[result.length - 1] : result).rows as Row[]);
+    const call = {
+      text,
+      values,
+      asArrays: rowMode === 'array',
+      prepared: direct && values?.length ? this.#prepare(text) : undefined,
+      preamble: direct || this.#inTransaction ? undefined : LOCAL_SETTINGS,
     };
+    let settled = false;
     this.#begin();
-    this.client.query(new Query({ text, values, name, rowMode, callback } as pg.QueryConfig));
+    this.client.query(
+      new Statement<Row>(call, this.client, (error, rows) => {
+        if (settled) return;
+        settled = true;
+        this.waiting--;
+        if (error) reject(this.#explain(error));
+        else resolve(rows);
+      }),
+    );
   }
 
   async transaction<T>(
@@ -141,6 +147,14 @@ export class Connection implements Transaction {
     this.client.connection.stream.destroy();
   }
 
+  #prepare(text: string): Prepared | undefined {
+    let prepared = this.#prepared.get(text);
+    if (!prepared && this.#prepared.size < MAX_PREPARED) {
+      this.#prepared.set(text, (prepared = { name: `s${this.#prepared.size}` }));
+    }
+    return prepared;
+  }
+
   #begin(): void {
     this.waiting++;
     this.statements++;
@@ -173,23 +187,5 @@ async function withHandle<T>(
     });
   } finally {
     ended = true;
-  }
-}
-
-function statementName(text: string): string | undefined {
-  let name = statementNames.get(text);
-  if (name === undefined && statementNames.size < MAX_PREPARED) {
-    statementNames.set(text, (name = `s${statementNames.size}`));
-  }
-  return name;
-}
-
-/** Sends the settings ahead of a statement with values, in the same packet and the same implicit transaction. */
-class QueryWithSettings extends pg.Query {
-  prepare(connection: pg.Connection): void {
-    connection.parse({ name: '', text: LOCAL_SETTINGS, types: [] }, true);
-    connection.bind({}, true);
-    connection.execute({}, true);
-    (pg.Query.prototype as QueryWithSettings).prepare.call(this, connection);
   }
 }

@@ -5,6 +5,7 @@ import { connect } from '../../dist/store/database.js';
 import { LogWriter } from '../../dist/store/log-writer.js';
 import { migrate } from '../../dist/store/migrate.js';
 import { DEFAULT_ORGANISATION, findOrganisation } from '../../dist/store/organisations.js';
+import { readBuilderLag } from '../../dist/store/progress.js';
 
 const EVENTS_PER_COMMIT = 10_000;
 
@@ -75,8 +76,11 @@ export class Datasets {
       await data.database.close();
       await this.server.query(`ALTER DATABASE ${data.name} RENAME TO ${name}`);
     }
-    this.#open.set(name, await this.#connect(name));
-    return this.#open.get(name);
+    const kept = await this.#connect(name);
+    this.#open.set(name, kept);
+    // A migration may have dropped the snapshots of a data set from an earlier run.
+    if ((await readBuilderLag(kept.database)) > 0) await kept.build().then(() => kept.settle());
+    return kept;
   }
 
   async scratch(original) {

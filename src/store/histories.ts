@@ -129,19 +129,25 @@ function writeStatement(fold: AnyFold, replay: boolean): string {
   const covered = `coalesce((
     SELECT position FROM ${snapshots} ${fold.windows ? '' : 'AND position <= mark'} ORDER BY start_ms DESC LIMIT 1
   ), 0)`;
-  const needed = fold.windows
-    ? `start_ms <= to_ms AND start_ms >= (
-         SELECT start_ms FROM ${snapshots} AND opened_at <= opened_by
-           AND start_ms <= least(from_ms, (SELECT min(at_ms) FROM ${later('covered')}))
-         ORDER BY start_ms DESC LIMIT 1
-       )`
-    : 'covered > 0';
-  return `SELECT nth, found.* FROM ${wanted}
-    CROSS JOIN LATERAL (SELECT ${covered} AS covered OFFSET 0) base
+  const base = `${wanted} CROSS JOIN LATERAL (SELECT ${covered} AS covered OFFSET 0) base`;
+  const facts = `SELECT ${FACT_COLUMNS}, NULL::bytea FROM ${later('covered')} AND with_facts`;
+  const windows = `SELECT NULL::text, start_ms, end_ms, covered, NULL::json, state FROM ${snapshots}`;
+  if (!fold.windows) {
+    return `SELECT nth, found.* FROM ${base}
+      CROSS JOIN LATERAL (${facts} UNION ALL ${windows} AND covered > 0 OFFSET 0) found`;
+  }
+  // Most reads are of one instant that no later event precedes. They skip the search for their first window.
+  const isPlain = 'least(from_ms, earliest_ms) = to_ms AND opened_by >= covered';
+  const firstMs = `SELECT start_ms FROM ${snapshots} AND opened_at <= opened_by
+    AND start_ms <= least(from_ms, earliest_ms) ORDER BY start_ms DESC LIMIT 1`;
+  return `SELECT nth, found.* FROM ${base}
+    CROSS JOIN LATERAL (SELECT min(at_ms) AS earliest_ms FROM ${later('covered')}) since
     CROSS JOIN LATERAL (
-      SELECT ${FACT_COLUMNS}, NULL::bytea FROM ${later('covered')} AND with_facts
-      UNION ALL
-      SELECT NULL, start_ms, end_ms, covered, NULL, state FROM ${snapshots} AND ${needed}
+      ${facts} AND earliest_ms IS NOT NULL
+      UNION ALL (
+        ${windows} AND start_ms <= to_ms AND start_ms >= CASE WHEN ${isPlain} THEN ${DAWN_MS} ELSE (${firstMs}) END
+        ORDER BY start_ms DESC LIMIT CASE WHEN ${isPlain} THEN 1 END
+      )
       OFFSET 0
     ) found`;
 }

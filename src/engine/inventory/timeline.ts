@@ -1,6 +1,5 @@
-import { countUpTo } from '../bisect.js';
 import { AVAILABLE } from '../log/kinds.js';
-import { pack, unpack } from '../log/packing.js';
+import { countAtMost, endOf, lengthOf, packNarrow, valueAt, type NarrowColumns } from './narrow-columns.js';
 import { Tally, type Action, type Stock } from './tally.js';
 
 /** Where a SKU stood when a window opened. */
@@ -21,14 +20,14 @@ export interface Step {
 /** The opening stock, and the distinct actions in order of first use. */
 type Names = readonly [stock: Stock, actions: readonly Action[]];
 
-/** The columns. Time is the first, so that the whole array can be bisected. */
-const [AVAILABLE_AFTER, POSITION, QUANTITY, ACTION, COLUMNS] = [1, 2, 3, 4, 5];
-/** The numbers that follow the columns. */
-const [OPENING_AVAILABLE, OPENED_AT, FIRST_POSITION, LAST_POSITION, TOTALS] = [0, 1, 2, 3, 4];
+/** The columns. The first two answer the commonest question, and `AVAILABLE_AFTER` starts with the opening. */
+const [TIME, AVAILABLE_AFTER, POSITION, QUANTITY, ACTION, BOUNDS] = [0, 1, 2, 3, 4, 5];
+/** The positions in `BOUNDS`. */
+const [OPENED_AT, FIRST_POSITION, LAST_POSITION] = [0, 1, 2];
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
-let lastRead: { json: Uint8Array; names: Names } | undefined;
+let lastRead: { columns: NarrowColumns; names: Names } | undefined;
 
 /**
  * One window of a SKU's history: its opening stock and its steps, in order of time and then of position.
@@ -39,41 +38,36 @@ let lastRead: { json: Uint8Array; names: Names } | undefined;
  * A voided step stays, beside its void, so that the window can be taken back to a mark before the void.
  */
 export class Timeline {
-  readonly length: number;
-
   private constructor(
-    private readonly numbers: Float64Array,
-    /** Stored names stay as JSON, which is a quarter of the size and which the commonest question never reads. */
-    private readonly storedNames: Names | Uint8Array,
-  ) {
-    this.length = (numbers.length - TOTALS) / COLUMNS;
-  }
+    private readonly columns: NarrowColumns,
+    /** A stored window's names follow its columns as JSON, which is a quarter of the size and seldom read. */
+    private readonly ownNames?: Names,
+  ) {}
 
   /** `steps` must be in order. */
   static of(opening: Opening, steps: readonly Step[]): Timeline {
-    const { length } = steps;
-    const numbers = new Float64Array(length * COLUMNS + TOTALS);
+    const tally = new Tally(opening.stock);
+    const voided = voidedAmong(steps);
     const actions = new ActionCodes();
+    const columns: number[][] = [[], [tally.available], [], [], []];
     let [first, last] = [Infinity, 0];
-    for (let index = 0; index < length; index++) {
-      const { atMs, position, quantity, action } = steps[index];
-      numbers[index] = atMs;
-      numbers[POSITION * length + index] = position;
-      numbers[QUANTITY * length + index] = quantity;
-      numbers[ACTION * length + index] = actions.codeOf(action);
+    for (const { atMs, position, quantity, action } of steps) {
+      if (!voided?.has(position)) tally.apply(action, quantity, atMs);
+      columns[TIME].push(atMs);
+      columns[AVAILABLE_AFTER].push(tally.available);
+      columns[POSITION].push(position);
+      columns[QUANTITY].push(quantity);
+      columns[ACTION].push(actions.codeOf(action));
       first = Math.min(first, position);
       last = Math.max(last, position);
     }
-    const tally = new Tally(opening.stock);
-    numbers.set([tally.available, opening.position, first, last], length * COLUMNS);
-    const timeline = new Timeline(numbers, [opening.stock, actions.list]);
-    timeline.play(tally, 0, length, (index) => (numbers[AVAILABLE_AFTER * length + index] = tally.available));
-    return timeline;
+    columns[BOUNDS] = [opening.position, first, last];
+    return new Timeline(packNarrow(columns), [opening.stock, actions.list]);
   }
 
+  /** Copies the bytes, so that keeping the window pins no pool of Node's. */
   static decode(bytes: Uint8Array): Timeline {
-    const [, [numbers, names]] = unpack<null, [Float64Array, Uint8Array]>(bytes);
-    return new Timeline(numbers, names);
+    return new Timeline(new DataView(new Uint8Array(bytes).buffer));
   }
 
   /**
@@ -82,21 +76,31 @@ export class Timeline {
    */
   static prefetch(timelines: readonly Timeline[]): number {
     let sum = 0;
-    for (const { numbers, length } of timelines) {
-      sum += numbers[0] + numbers[length >> 1] + numbers[length] + numbers[length + (length >> 1)];
+    for (const { columns } of timelines) sum += columns.getUint8(0) + columns.getUint8(100);
+    for (const { columns } of timelines) {
+      const end = endOf(columns, AVAILABLE_AFTER);
+      for (let at = 160, step = Math.max(64, end >> 3); at < end; at += step) sum += columns.getUint8(at);
     }
     return sum;
   }
 
   encode(): Uint8Array {
-    return pack(null, [this.numbers, encoder.encode(JSON.stringify(this.names))]);
+    const own = new Uint8Array(this.columns.buffer);
+    if (!this.ownNames) return own;
+    const names = encoder.encode(JSON.stringify(this.ownNames));
+    const bytes = new Uint8Array(own.length + names.length);
+    bytes.set(own);
+    bytes.set(names, own.length);
+    return bytes;
+  }
+
+  get length(): number {
+    return lengthOf(this.columns, TIME);
   }
 
   get sizeBytes(): number {
-    const names = this.storedNames;
-    const nameBytes =
-      names instanceof Uint8Array ? names.length : 130 * (entriesOf(names[0]) + names[1].length);
-    return 450 + this.numbers.byteLength + nameBytes;
+    const names = this.ownNames;
+    return 330 + this.columns.byteLength + (names ? 130 * (entriesOf(names[0]) + names[1].length) : 0);
   }
 
   get opening(): Opening {
@@ -104,28 +108,28 @@ export class Timeline {
   }
 
   get openedAt(): number {
-    return this.total(OPENED_AT);
+    return this.value(BOUNDS, OPENED_AT);
   }
 
   /** The opening of the next window. */
   closing(): Opening {
-    const position = Math.max(this.openedAt, this.total(LAST_POSITION));
+    const position = Math.max(this.openedAt, this.value(BOUNDS, LAST_POSITION));
     return { stock: this.tallyAfter(this.length).stock(), position };
   }
 
   atMs(index: number): number {
-    return this.numbers[index];
+    return this.value(TIME, index);
   }
 
   /** How many steps have happened by an instant, those at that very instant included. */
   stepsBy(atMs: number): number {
-    return countUpTo(this.numbers, atMs, this.length);
+    return countAtMost(this.columns, TIME, atMs);
   }
 
   /** The available stock after some number of steps, at one location or at all. */
   availableAfter(steps: number, location?: string): number {
     if (location !== undefined) return this.tallyAfter(steps).cell(location, AVAILABLE).quantity;
-    return steps > 0 ? this.value(AVAILABLE_AFTER, steps - 1) : this.total(OPENING_AVAILABLE);
+    return this.value(AVAILABLE_AFTER, steps);
   }
 
   tallyAfter(steps: number): Tally {
@@ -137,7 +141,7 @@ export class Timeline {
   /** Applies the steps from one index up to another, less the voided ones. `visit` follows every step. */
   play(tally: Tally, from: number, to: number, visit?: (index: number) => void): void {
     const [, actions] = this.names;
-    const voided = actions.some(isVoid) ? this.voidedPositions() : undefined;
+    const voided = actions.some(isVoid) ? voidedAmong(this.steps()) : undefined;
     for (let index = from; index < to; index++) {
       if (!voided?.has(this.value(POSITION, index))) {
         tally.apply(actions[this.value(ACTION, index)], this.value(QUANTITY, index), this.atMs(index));
@@ -162,8 +166,8 @@ export class Timeline {
 
   /** The steps recorded by a position, opening where `previous` closes if that is given. */
   rewound(position: number, previous?: Timeline): Timeline {
-    if (!previous && this.total(LAST_POSITION) <= position) return this;
-    const emptied = this.total(FIRST_POSITION) > position;
+    if (!previous && this.value(BOUNDS, LAST_POSITION) <= position) return this;
+    const emptied = this.value(BOUNDS, FIRST_POSITION) > position;
     // Most windows after an old mark are empty at it, and one empty window can stand for a run of them.
     if (emptied && previous?.length === 0) return previous;
     const steps = emptied ? [] : this.steps().filter((step) => step.position <= position);
@@ -171,28 +175,28 @@ export class Timeline {
   }
 
   private get names(): Names {
-    const json = this.storedNames;
-    if (!(json instanceof Uint8Array)) return json;
-    if (lastRead?.json !== json) lastRead = { json, names: JSON.parse(decoder.decode(json)) as Names };
+    const { columns, ownNames } = this;
+    if (ownNames) return ownNames;
+    if (lastRead?.columns !== columns) {
+      const json = decoder.decode(new Uint8Array(columns.buffer, endOf(columns, BOUNDS)));
+      lastRead = { columns, names: JSON.parse(json) as Names };
+    }
     return lastRead.names;
   }
 
-  private voidedPositions(): Set<number> {
-    return new Set(this.steps().flatMap(({ action, quantity }) => (isVoid(action) ? [quantity] : [])));
-  }
-
   private value(column: number, index: number): number {
-    return this.numbers[column * this.length + index];
-  }
-
-  private total(which: number): number {
-    return this.numbers[COLUMNS * this.length + which];
+    return valueAt(this.columns, column, index);
   }
 }
 
 export const entriesOf = ({ cells, items }: Stock): number => cells.length + items.length;
 
 const isVoid = (action: Action) => action[0] === 'void';
+
+function voidedAmong(steps: readonly Step[]): Set<number> | undefined {
+  const voids = steps.filter(({ action }) => isVoid(action));
+  return voids.length > 0 ? new Set(voids.map(({ quantity }) => quantity)) : undefined;
+}
 
 class ActionCodes {
   readonly list: Action[] = [];

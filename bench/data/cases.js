@@ -27,7 +27,7 @@ export async function recordCases(data, cases, customers) {
       else lastHours.push(input);
     }
   }
-  await data.record(earlier());
+  await data.load(earlier());
   const size = Math.ceil(lastHours.length / LAST_HOURS_COMMITS);
   while (lastHours.length > 0) await data.record(lastHours.splice(0, size));
 }

@@ -57,7 +57,7 @@ export const PEER_TABLES = `
 export async function stockData(bench) {
   const skus = bench.scaled(50_000);
   const data = await bench.dataset('stock', async (empty) => {
-    await empty.record(stockEvents(bench.scaled(5_000_000), skus));
+    await empty.load(stockEvents(bench.scaled(5_000_000), skus));
     await empty.sql(PEER_TABLES);
   });
   return { data, skus, hotSku: (random) => skuName(random.skewed(skus)) };

@@ -10,7 +10,7 @@ export default async function (bench) {
   const usual = await stockData(bench);
   const skus = 10 * usual.skus;
   const data = await bench.dataset('stock_tenfold', (empty) =>
-    empty.record(stockEvents(bench.scaled(50_000_000), skus)),
+    empty.load(stockEvents(bench.scaled(50_000_000), skus)),
   );
   await startUpFigures(bench, data, '50 million events');
 

@@ -56,19 +56,21 @@ export async function readHistories(
   requests: readonly HistoryRequest[],
   { replay = false } = {},
 ): Promise<History[]> {
-  // One JSON value is quicker to send than an array for each column.
-  const wanted = requests.flatMap(({ key, position, spans }, nth) =>
-    spans.map(({ fromMs, toMs, openedBy }, span) => ({
-      nth,
-      key,
-      mark: position,
-      from_ms: fromMs,
-      to_ms: toMs,
-      opened_by: openedBy,
-      with_facts: span === 0,
-    })),
-  );
-  const rows = await sql.arrays<HistoryRow>(statementFor(fold, replay), [org, JSON.stringify(wanted)]);
+  const keys: string[] = [];
+  const [nths, ranks, marks, froms, tos, openings]: number[][] = [[], [], [], [], [], []];
+  for (const [nth, { key, position, spans }] of requests.entries()) {
+    for (const [rank, { fromMs, toMs, openedBy }] of spans.entries()) {
+      keys.push(key);
+      nths.push(nth);
+      ranks.push(rank);
+      marks.push(position);
+      froms.push(fromMs);
+      tos.push(toMs);
+      openings.push(openedBy);
+    }
+  }
+  const values = [org, keys, nths, ranks, marks, froms, tos, openings];
+  const rows = await sql.arrays<HistoryRow>(statementFor(fold, replay), values);
 
   const histories = requests.map(() => ({
     windows: [] as Window<Uint8Array>[],
@@ -117,20 +119,22 @@ function statementFor(fold: AnyFold, replay: boolean): string {
 }
 
 function writeStatement(fold: AnyFold, replay: boolean): string {
-  const wanted = `json_to_recordset($2) AS wanted (
-    nth int, key text, mark bigint, from_ms bigint, to_ms bigint, opened_by bigint, with_facts boolean
-  )`;
+  // Arrays unnested side by side cost less than JSON, or than a function scan for each.
+  const wanted = `(
+    SELECT unnest($2::text[]) AS key, unnest($3::int[]) AS nth, unnest($4::int[]) AS rank, unnest($5::bigint[]) AS mark,
+      unnest($6::bigint[]) AS from_ms, unnest($7::bigint[]) AS to_ms, unnest($8::bigint[]) AS opened_by
+  ) wanted`;
   const later = (after: string) => `${factsOf(fold, 'wanted.key', after)} AND position <= mark`;
   const snapshots = snapshotsOf(fold, 'wanted.key');
   if (replay || !fold.codec) {
     return `SELECT nth, found.* FROM ${wanted}
-      CROSS JOIN LATERAL (SELECT ${FACT_COLUMNS} FROM ${later('0')} AND with_facts OFFSET 0) found`;
+      CROSS JOIN LATERAL (SELECT ${FACT_COLUMNS} FROM ${later('0')} AND rank = 0 OFFSET 0) found`;
   }
   const covered = `coalesce((
     SELECT position FROM ${snapshots} ${fold.windows ? '' : 'AND position <= mark'} ORDER BY start_ms DESC LIMIT 1
   ), 0)`;
   const base = `${wanted} CROSS JOIN LATERAL (SELECT ${covered} AS covered OFFSET 0) base`;
-  const facts = `SELECT ${FACT_COLUMNS}, NULL::bytea FROM ${later('covered')} AND with_facts`;
+  const facts = `SELECT ${FACT_COLUMNS}, NULL::bytea FROM ${later('covered')} AND rank = 0`;
   const windows = `SELECT NULL::text, start_ms, end_ms, covered, NULL::json, state FROM ${snapshots}`;
   if (!fold.windows) {
     return `SELECT nth, found.* FROM ${base}

@@ -14,6 +14,13 @@ const STATUSES: Record<string, number | undefined> = {
 const LARGE_ANSWER = 64 * 1024;
 const STALLED_MS = 60_000;
 
+/**
+ * Requests that share a read of the head are answered one after another. Their small answers are written after
+ * them all, because a trip through the kernel between each two pushes our code out of the processor's caches.
+ */
+const SMALL_ANSWER = 2048;
+const AFTER_THE_GROUP = Promise.resolve();
+
 /** Writes an answer straight to the socket, since Fastify's own sending costs as much as a cached answer. */
 export function sendAnswer(reply: FastifyReply, answer: Answer, status?: number): void {
   const { accept } = reply.request.raw.headers;
@@ -30,7 +37,9 @@ export function sendAnswer(reply: FastifyReply, answer: Answer, status?: number)
     else headers['retry-after'] = String((decisive.retryAfterSeconds as number | undefined) ?? 1);
   }
   if (body.length > LARGE_ANSWER) reply.raw.setTimeout(STALLED_MS);
-  reply.raw.writeHead(status ?? statusOf(answer, accept), headers).end(body);
+  reply.raw.writeHead(status ?? statusOf(answer, accept), headers);
+  if (body.length > SMALL_ANSWER) reply.raw.end(body);
+  else void AFTER_THE_GROUP.then(() => reply.raw.end(body));
 }
 
 /** A client that accepts only application/json learns of a bad query from the body, as the HTTP spec has it. */

@@ -53,7 +53,7 @@ export class Statement<Row> implements pg.Submittable {
     if (!values?.length) return connection.query(text);
     let written: string[];
     try {
-      written = values.map((value) => prepareValue(value));
+      written = values.map((value) => (isNumbers(value) ? `{${value.join()}}` : prepareValue(value)));
     } catch (error) {
       return error as Error;
     }
@@ -107,3 +107,7 @@ export class Statement<Row> implements pg.Submittable {
     this.callback(undefined, this.rows);
   }
 }
+
+/** pg would search each of them for characters to escape. */
+const isNumbers = (value: unknown): value is number[] =>
+  Array.isArray(value) && value.every((each) => typeof each === 'number');

@@ -2,9 +2,8 @@
 const LINE = 8;
 const MOST_SCANNED = 16 * LINE;
 
-/** How many of the first `length` values, which are sorted, are at most `value`. */
-export function countUpTo(sorted: ArrayLike<number>, value: number, length = sorted.length): number {
-  let low = 0;
+/** How many of the first `length` values, which are sorted, are at most `value`. The first `low` are known to be. */
+export function countUpTo(sorted: ArrayLike<number>, value: number, length = sorted.length, low = 0): number {
   let high = length;
   while (high - low > MOST_SCANNED) {
     const middle = (low + high) >>> 1;

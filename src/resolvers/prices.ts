@@ -1,4 +1,4 @@
-import type { Granularity } from '../engine/time/buckets.js';
+import { fewestBuckets, type Granularity } from '../engine/time/buckets.js';
 import type { Range } from '../engine/time/calendar.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../engine/time/instant.js';
 import { rangeMs } from './terms.js';
@@ -13,14 +13,6 @@ const PRICED_BUCKET_MS: Record<string, number | undefined> = { MINUTE: MINUTE_MS
 export const bucketsCost = ({ range, every }: { range: Range; every: Granularity }): number =>
   Math.ceil(rangeMs(range) / (100 * (PRICED_BUCKET_MS[every] ?? DAY_MS)));
 
-const LONGEST_BUCKET_MS = {
-  MINUTE: MINUTE_MS,
-  HOUR: HOUR_MS,
-  DAY: DAY_MS,
-  WEEK: 7 * DAY_MS,
-  MONTH: 31 * DAY_MS,
-};
-
 /** About how many buckets an answer has, erring low so that one within the limit is never refused. */
 export const bucketsIn = ({ range, every }: { range: Range; every: Granularity }): number =>
-  Math.floor(rangeMs(range) / LONGEST_BUCKET_MS[every]);
+  fewestBuckets(rangeMs(range), every);

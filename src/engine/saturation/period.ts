@@ -139,18 +139,15 @@ export class Period {
 }
 
 /** Each local bucket that the cover touches, clipped to `within`. */
-function* bucketsTouching(
-  cover: Cover,
-  within: Interval,
-  every: Granularity,
-  zone: string,
-): Generator<Interval> {
+function bucketsTouching(cover: Cover, within: Interval, every: Granularity, zone: string): Interval[] {
+  const buckets: Interval[] = [];
   const runs = widened(cover, every, zone);
   for (let index = 0; index < runs.length; index += 2) {
     const last = Math.min(runs[index + 1], within.end);
     for (let start = Math.max(runs[index], within.start), end; start < last; start = end) {
       end = Math.min(bucketEnd(start, every, zone), last);
-      yield { start, end };
+      buckets.push({ start, end });
     }
   }
+  return buckets;
 }

@@ -31,14 +31,27 @@ export const shopperRows: Rows<ShopperRow> = (shopper, period) => {
 
 export const dayRows: Rows<DayRow> = function* (shopper, period) {
   for (const [date, day] of period.days()) {
+    const { orders, workedMinutes, batchedMinutes, availableMinutes, saturation } = totalsOf(shopper, day);
     const { availableFrom, provisional } = day;
-    yield Object.assign(totalsOf(shopper, day), { date, availableFrom, provisional });
+    yield {
+      shopper,
+      date,
+      orders,
+      workedMinutes,
+      batchedMinutes,
+      availableMinutes,
+      saturation,
+      availableFrom,
+      provisional,
+    };
   }
 };
 
 export const hourRows: Rows<HourRow> = function* (shopper, period) {
   for (const [date, day] of period.days()) {
-    for (const hour of day.hours) yield Object.assign(hour, { shopper, date });
+    for (const { hour, start, end, workedMinutes, batchedMinutes, shiftMinutes, saturation } of day.hours) {
+      yield { shopper, date, hour, start, end, workedMinutes, batchedMinutes, shiftMinutes, saturation };
+    }
   }
 };
 

@@ -1,3 +1,4 @@
+import { countUpTo } from '../bisect.js';
 import type { Interval } from '../time/instant.js';
 import { extend, type Cover } from './cover.js';
 import { idsOf, reachOf, spanAt, type Block, type Columns, type Span, type Spans } from './spans.js';
@@ -17,7 +18,11 @@ export function coverOf(spans: Spans, selection: Selection): Cover {
   const cover: number[] = [];
   let runStart = first;
   let runEnd = first;
-  for (const { columns, from, to } of blocksNear(spans, selection)) {
+  for (const {
+    block: { columns },
+    from,
+    to,
+  } of rowsNear(spans, selection)) {
     for (let row = from; row < to; row++) {
       const end = selectedEnd(columns, row, selection);
       if (end <= runEnd) continue;
@@ -37,7 +42,11 @@ export function overlapsOf(spans: Spans, selection: Selection): Cover {
   const { start: first, end: last } = selection.window;
   const overlaps: number[] = [];
   let reach = first;
-  for (const { columns, from, to } of blocksNear(spans, selection)) {
+  for (const {
+    block: { columns },
+    from,
+    to,
+  } of rowsNear(spans, selection)) {
     for (let row = from; row < to; row++) {
       const end = Math.min(selectedEnd(columns, row, selection), last);
       extend(overlaps, Math.max(columns.starts[row], first), Math.min(end, reach));
@@ -72,15 +81,24 @@ export function hasOpenSpan(spans: Spans, selection: Selection): boolean {
 }
 
 function visit(spans: Spans, selection: Selection, each: (block: Block, row: number) => void): void {
-  for (const block of blocksNear(spans, selection)) {
-    for (let row = block.from; row < block.to; row++) {
+  for (const { block, from, to } of rowsNear(spans, selection)) {
+    for (let row = from; row < to; row++) {
       if (selectedEnd(block.columns, row, selection) > -Infinity) each(block, row);
     }
   }
 }
 
-function blocksNear(spans: Spans, { window: { start, end } }: Selection): Spans {
-  return start === end ? [] : spans.filter((block) => block.reachMs >= start && block.startMs < end);
+/** The rows of each block that start late enough, and early enough, to touch the window. */
+function rowsNear(spans: Spans, { window: { start, end } }: Selection) {
+  const near: { block: Block; from: number; to: number }[] = [];
+  for (const block of spans) {
+    if (block.startMs >= end || start === end) break;
+    if (block.reachMs < start) continue;
+    const { starts } = block.columns;
+    const from = countUpTo(starts, start - block.longestMs - 1, block.to, block.from);
+    near.push({ block, from, to: countUpTo(starts, end - 1, block.to, from) });
+  }
+  return near;
 }
 
 /** Where a span ends by the selection's clock, or -Infinity if it is not selected. */

@@ -31,6 +31,8 @@ export interface Block {
   readonly startMs: number;
   /** No span of the block runs past this. */
   readonly reachMs: number;
+  /** No span of the block runs for longer. */
+  readonly longestMs: number;
 }
 
 export const BLOCK_ROWS = 64;
@@ -89,8 +91,13 @@ export function columnsOf(sorted: readonly Span[]): Columns {
 export function blockOf(columns: Columns, from: number, to: number, ids: string): Block {
   const { starts, ends } = columns;
   let reachMs = -Infinity;
-  for (let row = from; row < to; row++) reachMs = Math.max(reachMs, reachOf(starts[row], ends[row]));
-  return { columns, from, to, ids, startMs: starts[from], reachMs };
+  let longestMs = 0;
+  for (let row = from; row < to; row++) {
+    const reach = reachOf(starts[row], ends[row]);
+    reachMs = Math.max(reachMs, reach);
+    longestMs = Math.max(longestMs, reach - starts[row]);
+  }
+  return { columns, from, to, ids, startMs: starts[from], reachMs, longestMs };
 }
 
 /** The furthest that a span can run, whatever the clock. */

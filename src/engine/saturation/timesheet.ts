@@ -57,7 +57,7 @@ const replaces = (later: Span, earlier?: Span) =>
 function sizeBytes(spans: Spans): number {
   let bytes = 0;
   spans.forEach(({ columns, ids }, index) => {
-    bytes += 120 + ids.length;
+    bytes += 145 + ids.length;
     if (columns !== spans[index - 1]?.columns) bytes += 700 + 17 * columns.starts.length;
   });
   return bytes;

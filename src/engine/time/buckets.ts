@@ -14,6 +14,10 @@ const USUAL_MS = {
   MONTH: 30.436875 * DAY_MS,
 };
 
+/** About how many buckets a length of time has, erring low. */
+export const fewestBuckets = (lengthMs: number, every: Granularity): number =>
+  Math.floor(lengthMs / (every === 'MONTH' ? 31 * DAY_MS : USUAL_MS[every]));
+
 /**
  * Cuts an interval into buckets that follow the local clock: bucket i runs from edge i up to edge i + 1.
  * The first and last are clipped to the interval, and an empty interval has one edge and no bucket.

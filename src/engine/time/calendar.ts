@@ -1,6 +1,6 @@
 import { badInput, shown } from '../refusal.js';
 import { DAY_MS, formatInstant, isInstant, parseInstant, wallClockMs, type Interval } from './instant.js';
-import { zoneNamed } from './zone.js';
+import { zoneNamed, type Zone } from './zone.js';
 
 /** YYYY-MM-DD. */
 export type LocalDate = string;
@@ -15,6 +15,9 @@ export interface Range {
 }
 
 const LOCAL_DATE = /^\d{4}-\d\d-\d\d$/;
+/** The starts of days last worked out, each in the slot that its day number gives. */
+const SLOTS = 512;
+const recentStarts = new Array<{ day: number; offsets: Zone; ms: number } | undefined>(SLOTS);
 
 export function parseLocalDate(text: unknown): LocalDate {
   if (typeof text !== 'string' || !LOCAL_DATE.test(text)) {
@@ -84,8 +87,13 @@ export const dateOfDayNumber = (day: number): LocalDate => formatInstant(day * D
 
 /** A day starts when the clocks first reach its date, which is after midnight where they skip midnight. */
 export function startOfDay(day: number, zone: string): number {
-  const { ms, skipped } = instantOfWallClock(day * DAY_MS, zone);
-  return skipped ? zoneNamed(zone).changeWithin(ms - DAY_MS, ms)! : ms;
+  const offsets = zoneNamed(zone);
+  const slot = day & (SLOTS - 1);
+  if (recentStarts[slot]?.day === day && recentStarts[slot].offsets === offsets) return recentStarts[slot].ms;
+  const midnight = instantOfWallClock(day * DAY_MS, zone);
+  const ms = midnight.skipped ? offsets.changeWithin(midnight.ms - DAY_MS, midnight.ms)! : midnight.ms;
+  recentStarts[slot] = { day, offsets, ms };
+  return ms;
 }
 
 export function dayNumberAt(ms: number, zone: string): number {

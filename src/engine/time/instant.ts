@@ -61,23 +61,35 @@ export function wallClockMs(
   return Date.UTC(year + 400, month - 1, day, hour, minute, second) - FOUR_CENTURIES_MS;
 }
 
-const PADDED = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, '0'));
-/** The dates last written, each in the slot that its day number gives. */
+/** The dates last written, as YYYYMMDD, each in the slot that its day number gives. */
 const SLOTS = 1024;
 const days = new Float64Array(SLOTS).fill(NaN);
-const dates = new Array<string>(SLOTS).fill('');
+const dates = new Int32Array(SLOTS);
+const [DASH, T, COLON, DOT, Z, ZERO] = Array.from('-T:.Z0', (character) => character.charCodeAt(0));
 
 /** The same text as `toISOString`, which is slow enough to show in a list of instants. */
 export function formatInstant(ms: number): string {
+  if (!isInstant(ms)) return new Date(ms).toISOString();
   const day = Math.floor(ms / DAY_MS);
   const slot = day & (SLOTS - 1);
   if (days[slot] !== day) {
-    dates[slot] = new Date(ms).toISOString().slice(0, -13);
+    const date = new Date(ms);
+    dates[slot] = date.getUTCFullYear() * 10_000 + (date.getUTCMonth() + 1) * 100 + date.getUTCDate();
     days[slot] = day;
   }
-  const time = ms - day * DAY_MS;
-  const hours = PADDED[Math.floor(time / HOUR_MS)];
-  const minutes = PADDED[Math.floor(time / MINUTE_MS) % 60];
-  const seconds = PADDED[Math.floor(time / SECOND_MS) % 60];
-  return `${dates[slot]}${hours}:${minutes}:${seconds}.${String(1000 + (time % 1000)).slice(1)}Z`;
+  const date = dates[slot];
+  const time = (ms - day * DAY_MS) | 0;
+  const hour = (time / HOUR_MS) | 0;
+  const minute = ((time / MINUTE_MS) | 0) % 60;
+  const second = ((time / SECOND_MS) | 0) % 60;
+  // One call makes one flat string, where a template would make a dozen and leave them to be joined.
+  // prettier-ignore
+  return String.fromCharCode(
+    digit(date, 1e7), digit(date, 1e6), digit(date, 1e5), digit(date, 1e4), DASH,
+    digit(date, 1000), digit(date, 100), DASH, digit(date, 10), digit(date, 1), T,
+    digit(hour, 10), digit(hour, 1), COLON, digit(minute, 10), digit(minute, 1), COLON,
+    digit(second, 10), digit(second, 1), DOT, digit(time, 100), digit(time, 10), digit(time, 1), Z,
+  );
 }
+
+const digit = (value: number, place: number) => ZERO + (((value / place) | 0) % 10);

@@ -6,8 +6,9 @@ import { grants } from '../engine/log/scopes.js';
 import { badInput, Refusal, shown } from '../engine/refusal.js';
 import { EXPORT_ID } from '../jobs/exports/request.js';
 import { ExportRunner } from '../jobs/exports/runner.js';
+import { overlapped } from '../loaders/overlapped.js';
 import { readerOf, REQUEST_COST } from '../resolvers/exports.js';
-import { readChunks } from '../store/exports/chunks.js';
+import { chunkStarts, readChunk } from '../store/exports/chunks.js';
 import { readExport } from '../store/exports/requests.js';
 import { readQueues } from '../store/exports/runs.js';
 import type { Services } from './services.js';
@@ -46,9 +47,9 @@ export const exportsPlugin: FastifyPluginCallback<Services> = (app, services, do
 
       // Never more than the request, so a key that could ask for a file can afford it.
       if (method === 'GET') session.meter.charge(Math.min(Math.ceil(bytes! / BYTES_PER_COST), REQUEST_COST));
-      const file = Readable.from(method === 'GET' ? readChunks(database, found, bytes!) : [], {
-        highWaterMark: 1,
-      });
+      const starts = chunkStarts(method === 'GET' ? bytes! : 0);
+      const chunks = overlapped(starts, (start) => readChunk(database, found, start));
+      const file = Readable.from(chunks, { highWaterMark: 1 });
       // A failure before the first chunk is answered as any other. A later one cuts the connection.
       await once(file, 'readable');
       reply.raw.setTimeout(STALLED_MS);

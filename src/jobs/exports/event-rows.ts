@@ -5,7 +5,7 @@ import type { View } from '../../loaders/view.js';
 import { readEventsById } from '../../store/events.js';
 import { readReplayable, type Stretch } from '../../store/exports/selections.js';
 
-const POSITIONS_PER_READ = 4000;
+const POSITIONS_PER_READ = 1000;
 
 /** The selected events in log order. A batch holds at most one long event. */
 export async function* eventRows(view: View, selection: EventSelection): AsyncGenerator<object[]> {

@@ -8,7 +8,7 @@ import { idOrder, MOST_IDS } from '../../engine/resolution/id-order.js';
 import type { CaseBatch } from '../../engine/resolution/pivot/listing.js';
 import { compareText } from '../../engine/text-order.js';
 
-const CHUNK_CASES = 2000;
+const CHUNK_CASES = 500;
 
 /** Some sorted cases: those in hand, and the rest a chunk at a time. */
 interface Run {

@@ -5,7 +5,7 @@ import type { Interval } from '../../engine/time/instant.js';
 import type { View } from '../view.js';
 import { everyShopperRun } from './shoppers.js';
 
-const ROWS_PER_BATCH = 2000;
+const ROWS_PER_BATCH = 500;
 
 /** A report's rows by shopper and then by time. */
 export async function* saturationRows<Row>(

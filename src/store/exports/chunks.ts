@@ -1,5 +1,5 @@
 import { promisify } from 'node:util';
-import { brotliCompressSync, brotliDecompress, constants } from 'node:zlib';
+import { brotliCompress, brotliDecompress, constants } from 'node:zlib';
 import { Refusal } from '../../engine/refusal.js';
 import type { Sql } from '../database.js';
 import { HELD, type Attempt } from './runs.js';
@@ -8,6 +8,7 @@ export const CHUNK_BYTES = 256 * 2 ** 10;
 
 /** Brotli's quickest setting costs less than it saves: a quarter as much goes through the database and its log. */
 const PACKING = { chunkSize: CHUNK_BYTES, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
+const pack = promisify(brotliCompress);
 const unpack = promisify(brotliDecompress);
 
 /** Stores a piece of a file. False when the run has been cancelled or taken over. */
@@ -21,25 +22,22 @@ export async function writeChunk(
   const written = await sql.query(
     `WITH held AS (SELECT FROM export_runs WHERE ${HELD} FOR SHARE)
      INSERT INTO export_chunks (org, run, attempt, start, bytes) SELECT $1, $2, $3, $4, $5 FROM held RETURNING start`,
-    [org, run, attempt, start, brotliCompressSync(bytes, PACKING)],
+    [org, run, attempt, start, await pack(bytes, PACKING)],
   );
   return written.length > 0;
 }
 
-/** A finished file. Each chunk is a statement of its own, so no connection waits for a slow reader. */
-export async function* readChunks(
-  sql: Sql,
-  { org, run, attempt }: Attempt,
-  length: number,
-): AsyncGenerator<Buffer> {
-  for (let start = 0; start < length;) {
-    const [row] = await sql.arrays<[Buffer]>(
-      `SELECT bytes FROM export_chunks WHERE org = $1 AND run = $2 AND attempt = $3 AND start = $4`,
-      [org, run, attempt, start],
-    );
-    if (!row) throw new Refusal('UNAVAILABLE', 'The file expired during the download; request it again.');
-    const bytes = await unpack(row[0], PACKING);
-    start += bytes.length;
-    yield bytes;
-  }
+/** A piece of a finished file. Each is a statement of its own, so no connection waits for a slow reader. */
+export async function readChunk(sql: Sql, { org, run, attempt }: Attempt, start: number): Promise<Buffer> {
+  const [row] = await sql.arrays<[Buffer]>(
+    `SELECT bytes FROM export_chunks WHERE org = $1 AND run = $2 AND attempt = $3 AND start = $4`,
+    [org, run, attempt, start],
+  );
+  if (!row) throw new Refusal('UNAVAILABLE', 'The file expired during the download; request it again.');
+  return unpack(row[0], PACKING);
+}
+
+/** Where each chunk of a file starts. All but the last are full. */
+export function* chunkStarts(length: number): Generator<number> {
+  for (let start = 0; start < length; start += CHUNK_BYTES) yield start;
 }

@@ -1,13 +1,16 @@
 import { jest } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import { FORMATS } from '../../../src/engine/exports/formats.js';
 import { questionOf } from '../../../src/engine/exports/question.js';
 import { REPORT_NAMES, REPORTS } from '../../../src/engine/exports/reports.js';
 import { eventFromJson } from '../../../src/engine/log/event-input.js';
 import { ReportFile } from '../../../src/jobs/exports/file.js';
+import { csv } from '../../../src/jobs/exports/formats/csv.js';
 import { parquet } from '../../../src/jobs/exports/formats/parquet.js';
 import { stockMove } from '../../support/exports.js';
+import { RUNS } from '../../support/fuzz.js';
 import { useWorlds } from '../../support/world.js';
 
 const newWorld = useWorlds();
@@ -22,7 +25,7 @@ async function bytesOf(world, wanted) {
 }
 async function concatenated(pieces) {
   const held = [];
-  for await (const piece of pieces) held.push(piece);
+  for await (const piece of pieces) held.push(Buffer.from(piece));
   return Buffer.concat(held);
 }
 const textOf = async (world, wanted) => String(await bytesOf(world, wanted));
@@ -166,6 +169,20 @@ test('in CSV a formula stays text, a negative number stays a number, and other t
   expect(lines.map(({ sku }) => sku).sort()).toEqual([...formulas, ...others].sort());
 });
 
+test('CSV gives back any text that is no formula, however long, and tells an empty one from null', async () => {
+  const texts = fc.string({ unit: fc.constantFrom(...'ab ,;"\n\r\t=é€😀') });
+  const cells = fc.oneof(
+    texts.map((text) => `a${text}`),
+    fc.constantFrom(null, '', '€"'.repeat(50_000)),
+  );
+  const cast = (value, { quoting }) => (value === '' && !quoting ? null : value);
+  const property = fc.asyncProperty(fc.array(fc.record({ one: cells, two: cells })), async (rows) => {
+    const file = await concatenated(csv({ columns: { one: 'text', two: 'text' } }, [rows, rows]));
+    expect(parse(file, { columns: true, cast })).toEqual([...rows, ...rows]);
+  });
+  await fc.assert(property, { ...RUNS, numRuns: 10 });
+});
+
 test.each([
   ['many rows', 70_000, 1, [65_536, 4464]],
   ['long rows', 20, 2 ** 20, [16, 4]],
@@ -193,7 +210,7 @@ test('progress is the share of the keys, or of the log, that has been written', 
   clock.mockRestore();
   expect(shares).toEqual([
     [0.2, 0.4, 0.6, 0.8, 0.99],
-    [0.8, 0.99],
+    [0.2, 0.4, 0.6, 0.8, 0.99],
   ]);
 });
 

@@ -6,7 +6,7 @@ import { readHistories, type History, type HistoryRequest } from '../store/histo
 
 export interface LoadedKey<State> {
   readonly windows: readonly Window<State>[];
-  /** Nothing happened to the key between this position and the one asked for. */
+  /** Nothing happened to these windows between this position and the one asked for. */
   readonly since: number;
 }
 

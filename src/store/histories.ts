@@ -29,7 +29,7 @@ export interface History {
   readonly windows: Window<Uint8Array>[];
   /** The position that the snapshots cover. Only a windowed fold's can be past the one asked for. */
   readonly covered: number;
-  /** The key's facts after that, in log order. */
+  /** The key's facts after that, in log order, less those that take effect after the last of these windows. */
   readonly facts: Fact[];
 }
 
@@ -44,6 +44,9 @@ export type HistoryRow = [
   Uint8Array | null,
 ];
 
+const NO_FACTS = DAWN_MS - 1;
+const LAST = 'ORDER BY start_ms DESC LIMIT 1';
+
 /**
  * Reads snapshots and later events for many keys in one statement, which sees one state of the database, so
  * a builder that commits meanwhile cannot make them disagree. A late event takes the read back to the
@@ -57,19 +60,22 @@ export async function readHistories(
   { replay = false } = {},
 ): Promise<History[]> {
   const keys: string[] = [];
-  const [nths, ranks, marks, froms, tos, openings]: number[][] = [[], [], [], [], [], []];
+  const [nths, reaches, marks, froms, tos, openings]: number[][] = [[], [], [], [], [], []];
   for (const [nth, { key, position, spans }] of requests.entries()) {
-    for (const [rank, { fromMs, toMs, openedBy }] of spans.entries()) {
+    // Only a key's first span brings its facts, and it brings those of them all.
+    let reachMs = spans.reduce((latest, { toMs }) => Math.max(latest, toMs), DAWN_MS);
+    for (const { fromMs, toMs, openedBy } of spans) {
       keys.push(key);
       nths.push(nth);
-      ranks.push(rank);
+      reaches.push(reachMs);
       marks.push(position);
       froms.push(fromMs);
       tos.push(toMs);
       openings.push(openedBy);
+      reachMs = NO_FACTS;
     }
   }
-  const values = [org, keys, nths, ranks, marks, froms, tos, openings];
+  const values = [org, keys, nths, reaches, marks, froms, tos, openings];
   const rows = await sql.arrays<HistoryRow>(statementFor(fold, replay), values);
 
   const histories = requests.map(() => ({
@@ -121,20 +127,20 @@ function statementFor(fold: AnyFold, replay: boolean): string {
 function writeStatement(fold: AnyFold, replay: boolean): string {
   // Arrays unnested side by side cost less than JSON, or than a function scan for each.
   const wanted = `(
-    SELECT unnest($2::text[]) AS key, unnest($3::int[]) AS nth, unnest($4::int[]) AS rank, unnest($5::bigint[]) AS mark,
+    SELECT unnest($2::text[]) AS key, unnest($3::int[]) AS nth, unnest($4::bigint[]) AS reach_ms, unnest($5::bigint[]) AS mark,
       unnest($6::bigint[]) AS from_ms, unnest($7::bigint[]) AS to_ms, unnest($8::bigint[]) AS opened_by
   ) wanted`;
   const later = (after: string) => `${factsOf(fold, 'wanted.key', after)} AND position <= mark`;
   const snapshots = snapshotsOf(fold, 'wanted.key');
   if (replay || !fold.codec) {
     return `SELECT nth, found.* FROM ${wanted}
-      CROSS JOIN LATERAL (SELECT ${FACT_COLUMNS} FROM ${later('0')} AND rank = 0 OFFSET 0) found`;
+      CROSS JOIN LATERAL (SELECT ${FACT_COLUMNS} FROM ${later('0')} AND reach_ms > ${NO_FACTS} OFFSET 0) found`;
   }
   const covered = `coalesce((
-    SELECT position FROM ${snapshots} ${fold.windows ? '' : 'AND position <= mark'} ORDER BY start_ms DESC LIMIT 1
+    SELECT position FROM ${snapshots} ${fold.windows ? '' : 'AND position <= mark'} ${LAST}
   ), 0)`;
   const base = `${wanted} CROSS JOIN LATERAL (SELECT ${covered} AS covered OFFSET 0) base`;
-  const facts = `SELECT ${FACT_COLUMNS}, NULL::bytea FROM ${later('covered')} AND rank = 0`;
+  const facts = `SELECT ${FACT_COLUMNS}, NULL::bytea FROM ${later('covered')} AND reach_ms > ${NO_FACTS}`;
   const windows = `SELECT NULL::text, start_ms, end_ms, covered, NULL::json, state FROM ${snapshots}`;
   if (!fold.windows) {
     return `SELECT nth, found.* FROM ${base}
@@ -143,11 +149,15 @@ function writeStatement(fold: AnyFold, replay: boolean): string {
   // Most reads are of one instant that no later event precedes. They skip the search for their first window.
   const isPlain = 'least(from_ms, earliest_ms) = to_ms AND opened_by >= covered';
   const firstMs = `SELECT start_ms FROM ${snapshots} AND opened_at <= opened_by
-    AND start_ms <= least(from_ms, earliest_ms) ORDER BY start_ms DESC LIMIT 1`;
+    AND start_ms <= least(from_ms, earliest_ms) ${LAST}`;
   return `SELECT nth, found.* FROM ${base}
     CROSS JOIN LATERAL (SELECT min(at_ms) AS earliest_ms FROM ${later('covered')}) since
+    LEFT JOIN LATERAL (
+      SELECT coalesce((SELECT end_ms FROM ${snapshots} AND start_ms <= reach_ms ${LAST}), ${DUSK_MS}) AS end_ms
+      WHERE earliest_ms IS NOT NULL OFFSET 0
+    ) reached ON true
     CROSS JOIN LATERAL (
-      ${facts} AND earliest_ms IS NOT NULL
+      ${facts} AND earliest_ms < reached.end_ms AND at_ms < reached.end_ms
       UNION ALL (
         ${windows} AND start_ms <= to_ms AND start_ms >= CASE WHEN ${isPlain} THEN ${DAWN_MS} ELSE (${firstMs}) END
         ORDER BY start_ms DESC LIMIT CASE WHEN ${isPlain} THEN 1 END

@@ -1,6 +1,9 @@
 import { STOCK } from '../../src/engine/inventory/stock-fold.js';
 import { eventFromInput } from '../../src/engine/log/event-input.js';
+import { HOUR_MS } from '../../src/engine/time/instant.js';
+import { stockOf } from '../../src/loaders/inventory.js';
 import { appendLocked } from '../../src/store/append.js';
+import { readHistories } from '../../src/store/histories.js';
 import { lockAwaited } from '../support/database.js';
 import { useWorlds } from '../support/world.js';
 
@@ -65,6 +68,25 @@ test('many keys load in one statement, and then in none', async () => {
   await Promise.all(['a', 'b', 'c', 'a'].map((sku) => total(view, sku)));
   expect(view.state(STOCK, 'b')).not.toBeInstanceOf(Promise);
   expect(statements).toHaveLength(1);
+});
+
+test('reading the past leaves out later events that no snapshot has yet, and loses none of them', async () => {
+  const world = await newWorld();
+  const hourly = (from, count) =>
+    Array.from({ length: count }, (_, nth) => ({
+      stockMove: { sku: 'a', at: (from + nth) * HOUR_MS, quantity: 1 },
+    }));
+  await world.record(hourly(0, 200));
+  await world.build();
+  await world.record([...hourly(200, 50), ...hourly(10, 1)]);
+  const view = await world.another().ledger.pin();
+  const spans = [{ fromMs: 0, toMs: 0, openedBy: view.position }];
+  const request = { key: 'a', position: view.position, spans };
+  const [{ facts }] = await readHistories(world.database, world.org, STOCK, [request]);
+  expect(facts.map(({ at }) => at)).toEqual([10 * HOUR_MS]);
+
+  const availableAt = async (hour) => (await stockOf(view, 'a', { at: hour * HOUR_MS })).available;
+  expect([await availableAt(20), await availableAt(100), await availableAt(249)]).toEqual([22, 102, 251]);
 });
 
 test('a view pinned earlier never sees later events, though the cache has moved on', async () => {

@@ -2,6 +2,7 @@ import type { Fact } from '../engine/log/event.js';
 import type { Fold } from '../engine/log/fold.js';
 import type { Kind } from '../engine/log/kinds.js';
 import { advance, allTime, applyWithin, DAWN_MS, DUSK_MS, shareOut } from '../engine/log/windows.js';
+import { addToList } from '../engine/map-of-lists.js';
 import { shown } from '../engine/refusal.js';
 import { formatInstant } from '../engine/time/instant.js';
 import type { Sql } from '../store/database.js';
@@ -20,7 +21,7 @@ export async function* verifySnapshots<State, K extends Kind>(
     const byKey = new Map<string, Snapshot[]>();
     for (const snapshot of await readSnapshotsAfter(sql, org, fold, after, KEYS_PER_READ)) {
       after = snapshot.key;
-      if (!byKey.get(after)?.push(snapshot)) byKey.set(after, [snapshot]);
+      addToList(byKey, after, snapshot);
     }
     if (byKey.size === 0) return;
     const stored = [...byKey.values()];

@@ -8,6 +8,7 @@ import { eventBytes } from './mirror.js';
 
 const OWN_BYTES = 250;
 const WINDOW_BYTES = 110;
+const ALL_TIME = [DAWN_MS, DUSK_MS];
 
 /** A key in the cache. It serves every mark from `since` on, once it has been advanced to that mark. */
 export class HeldKey<State, K extends Kind> implements LoadedKey<State> {
@@ -17,7 +18,7 @@ export class HeldKey<State, K extends Kind> implements LoadedKey<State> {
   /** What has happened to the key after `since`, and is applied only when a reader needs it. */
   pending?: Fact[];
   /** Each window's start and end. Bisecting these takes far fewer trips to memory than the windows would. */
-  private bounds: number[] = [];
+  private bounds: readonly number[] = [];
   private states: State[] = [];
   /** The state of a key whose one window covers all time, as most do. */
   private whole?: State;
@@ -39,22 +40,21 @@ export class HeldKey<State, K extends Kind> implements LoadedKey<State> {
     const most = Math.min(before.length, windows.length) - head;
     while (tail < most && before[before.length - 1 - tail] === windows[windows.length - 1 - tail]) tail++;
 
-    const [gone, added] = [before, windows].map((all) => all.slice(head, all.length - tail));
-    for (const { state } of gone) this.bytes -= WINDOW_BYTES + this.fold.sizeBytes(state);
+    const kept = before.length - tail;
+    for (let index = head; index < kept; index++) this.bytes -= this.bytesOf(before[index]);
     const bounds: number[] = [];
-    for (const { startMs, endMs, state } of added) {
-      this.bytes += WINDOW_BYTES + this.fold.sizeBytes(state);
-      bounds.push(startMs, endMs);
+    const states: State[] = [];
+    for (let index = head; index < windows.length - tail; index++) {
+      this.bytes += this.bytesOf(windows[index]);
+      bounds.push(windows[index].startMs, windows[index].endMs);
+      states.push(windows[index].state);
     }
-    const kept = head + gone.length;
-    this.bounds = this.bounds.slice(0, 2 * head).concat(bounds, this.bounds.slice(2 * kept));
-    this.states = this.states.slice(0, head).concat(
-      added.map(({ state }) => state),
-      this.states.slice(kept),
-    );
-    this.whole =
-      windows[0]?.startMs === DAWN_MS && windows[0].endMs === DUSK_MS ? windows[0].state : undefined;
-    [this.windows, this.since] = [windows, since];
+    const isWhole = windows[0]?.startMs === DAWN_MS && windows[0].endMs === DUSK_MS;
+    this.bounds = isWhole ? ALL_TIME : spliced(this.bounds, 2 * head, 2 * kept, bounds);
+    this.states = spliced(this.states, head, kept, states);
+    this.whole = isWhole ? windows[0].state : undefined;
+    this.windows = windows;
+    this.since = since;
   }
 
   note(fact: Fact): void {
@@ -75,4 +75,12 @@ export class HeldKey<State, K extends Kind> implements LoadedKey<State> {
     this.pending = due.length < pending.length ? pending.slice(due.length) : undefined;
     return true;
   }
+
+  private bytesOf({ state }: Window<State>): number {
+    return WINDOW_BYTES + this.fold.sizeBytes(state);
+  }
 }
+
+/** A new array with no spare room. `toSpliced` takes its items as arguments, of which there is a limit. */
+const spliced = <Item>(items: readonly Item[], from: number, to: number, added: Item[]): Item[] =>
+  from === 0 && to === items.length ? added.slice() : items.slice(0, from).concat(added, items.slice(to));

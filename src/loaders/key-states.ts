@@ -3,6 +3,7 @@ import type { Fact, LoggedEvent } from '../engine/log/event.js';
 import type { Fold } from '../engine/log/fold.js';
 import type { Kind } from '../engine/log/kinds.js';
 import { concerns, merged, spanning, spanningAt, type Window } from '../engine/log/windows.js';
+import { addToList } from '../engine/map-of-lists.js';
 import { after, all, type MaybeAsync } from '../engine/maybe-async.js';
 import type { HistoryRequest, Span } from '../store/histories.js';
 import type { Shelf } from './cache.js';
@@ -21,6 +22,10 @@ interface Miss extends Reader {
   readonly toMs: number;
 }
 
+type KeyRequest = HistoryRequest & { readonly scan: boolean; readonly spans: Span[] };
+
+/** A long list is several statements at once, so that one is decoded while the database works on the others. */
+const KEYS_PER_STATEMENT = 256;
 /** A key that is written this often with no read between is not worth keeping. */
 const MOST_PENDING = 256;
 /** One long history must not crowd out every other key. */
@@ -39,7 +44,10 @@ export class KeyStates<State, K extends Kind> {
   ) {
     this.present = mirror.shelf();
     this.past = mirror.shelf();
-    this.misses = new DataLoader((misses) => this.load(misses), { cache: false, maxBatchSize: 1000 });
+    this.misses = new DataLoader((misses) => this.load(misses), {
+      cache: false,
+      maxBatchSize: KEYS_PER_STATEMENT,
+    });
     mirror.follow((events) => this.note(events));
   }
 
@@ -93,23 +101,14 @@ export class KeyStates<State, K extends Kind> {
   }
 
   private async load(misses: readonly Miss[]): Promise<LoadedKey<State>[]> {
-    const requests: (HistoryRequest & { scan: boolean; spans: Span[] })[] = [];
-    const indexes = new Map<string, number>();
-    const requestOfMiss = misses.map(({ key, position: mark, scan, fromMs, toMs }) => {
-      // The latest windows serve every mark, so those are the ones worth reading and keeping.
-      const position = this.fold.windows ? this.mirror.position : mark;
-      const name = `${position} ${key}`;
-      let index = indexes.get(name);
-      if (index === undefined)
-        indexes.set(name, (index = requests.push({ key, position, scan, spans: [] }) - 1));
-      const { spans } = requests[index];
-      if (!spans.some((span) => span.fromMs <= fromMs && toMs <= span.toMs && span.openedBy <= mark)) {
-        spans.push({ fromMs, toMs, openedBy: mark });
-      }
-      return index;
-    });
-
+    // The latest windows serve every mark, so those are the ones worth reading and keeping.
+    const { requests, requestOfMiss } = requestsFor(misses, this.fold.windows && this.mirror.position);
     const loaded = await loadKeys(this.mirror.database, this.mirror.org, this.fold, requests);
+    this.remember(requests, loaded);
+    return requestOfMiss.map((index) => loaded[index]);
+  }
+
+  private remember(requests: readonly KeyRequest[], loaded: readonly LoadedKey<State>[]): void {
     const overtaking = new Map<number, Map<string, Fact[]> | undefined>();
     for (const [index, { key, position, scan }] of requests.entries()) {
       if (!overtaking.has(position)) overtaking.set(position, this.factsSince(position));
@@ -121,7 +120,6 @@ export class KeyStates<State, K extends Kind> {
         keep(this.past, `${position} ${key}`, this.joined(undefined, loaded[index], position), scan);
       }
     }
-    return requestOfMiss.map((index) => loaded[index]);
   }
 
   private factsSince(position: number): Map<string, Fact[]> | undefined {
@@ -130,7 +128,7 @@ export class KeyStates<State, K extends Kind> {
     const facts = new Map<string, Fact[]>();
     for (const event of events) {
       if (event.subject !== this.fold.subject || !concerns(this.fold, event)) continue;
-      if (!facts.get(event.key!)?.push(event)) facts.set(event.key!, [event]);
+      addToList(facts, event.key!, event);
     }
     return facts;
   }
@@ -155,6 +153,25 @@ export class KeyStates<State, K extends Kind> {
     for (const fact of later) fresh.note(fact);
     return fresh;
   }
+}
+
+/** One request for each key and position. With `latest`, every miss is read at that position. */
+function requestsFor(misses: readonly Miss[], latest?: number) {
+  const requests: KeyRequest[] = [];
+  const indexes = new Map<string, number>();
+  const requestOfMiss = misses.map(({ key, position: mark, scan, fromMs, toMs }) => {
+    const position = latest ?? mark;
+    const name = position === (latest ?? misses[0].position) ? key : `${position}\0${key}`;
+    let index = indexes.get(name);
+    if (index === undefined)
+      indexes.set(name, (index = requests.push({ key, position, scan, spans: [] }) - 1));
+    const { spans } = requests[index];
+    if (!spans.some((span) => span.fromMs <= fromMs && toMs <= span.toMs && span.openedBy <= mark)) {
+      spans.push({ fromMs, toMs, openedBy: mark });
+    }
+    return index;
+  });
+  return { requests, requestOfMiss };
 }
 
 function keep<Entry extends LoadedKey<unknown> & { bytes: number }>(

@@ -1,4 +1,5 @@
 import { AVAILABLE } from '../log/kinds.js';
+import { addToList } from '../map-of-lists.js';
 import { compareText } from '../text-order.js';
 import { exact, type Cell, type Place } from './tally.js';
 import type { Timeline } from './timeline.js';
@@ -37,8 +38,7 @@ export class StockLevel {
 
   get locations(): LocationStock[] {
     const places = new Map<Place, StateQuantity[]>();
-    for (const cell of this.cells)
-      if (!places.get(cell.location)?.push(cell)) places.set(cell.location, [cell]);
+    for (const cell of this.cells) addToList(places, cell.location, cell);
     return [...places].map(([location, states]) => ({
       location,
       available: states.find(({ state }) => state === AVAILABLE)?.quantity ?? 0,

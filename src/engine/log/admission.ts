@@ -1,3 +1,4 @@
+import { addToList } from '../map-of-lists.js';
 import { Refusal, shown } from '../refusal.js';
 import type { LoggedEvent, NewEvent } from './event.js';
 import { DOMAIN_OF, type Domain } from './subjects.js';
@@ -51,8 +52,7 @@ type Placed = { -readonly [Field in keyof LoggedEvent]: LoggedEvent[Field] };
 export function admit(batches: readonly Batch[], prior: Prior): Admission {
   const byId = new Map<string, Placed>(prior.events.map((event) => [event.id, { ...event }]));
   const waiting = new Map<string, EarlyVoid[]>();
-  const wait = (early: EarlyVoid) =>
-    waiting.get(early.target)?.push(early) ?? waiting.set(early.target, [early]);
+  const wait = (early: EarlyVoid) => addToList(waiting, early.target, early);
   prior.earlyVoids.forEach(wait);
   const appended: Placed[] = [];
 

@@ -18,6 +18,8 @@ const FIELDS = new Map(
       type: field.type,
       required: field.required,
       read: VALUE_READERS[field.type],
+      isKey: name === declarationOf(kind).key,
+      isTime: name === declarationOf(kind).time,
     })),
   ]),
 );
@@ -58,13 +60,13 @@ export function checkEvent(
   try {
     if (id == null) throw badInput('it is missing; every event needs an id of its own.');
     id = readId(id);
-    for (const { name, type, required, read } of FIELDS.get(kind)!) {
+    for (const { name, type, required, read, isKey, isTime } of FIELDS.get(kind)!) {
       field = name;
       const raw = given[name];
       if (raw == null && required) throw badInput('it is required.');
       const value = raw == null ? undefined : type === 'instant' ? readInstant(raw) : read(raw);
-      if (name === declared.key) key = value;
-      else if (name === declared.time) at = value;
+      if (isKey) key = value;
+      else if (isTime) at = value;
       // An absent field keeps its slot, so that a default lands where a given value would have.
       else body[name] = value;
     }
@@ -82,10 +84,9 @@ export function checkEvent(
 
 /** An event's fields as a caller would write them, with instants in UTC. */
 export function publicFields({ kind, key, at, body }: NewEvent): Values {
-  const declared = declarationOf(kind);
   const fields: Values = {};
-  for (const { name, type } of FIELDS.get(kind)!) {
-    const value = name === declared.key ? key : name === declared.time ? at : (body as Values)[name];
+  for (const { name, type, isKey, isTime } of FIELDS.get(kind)!) {
+    const value = isKey ? key : isTime ? at : (body as Values)[name];
     if (value !== undefined) fields[name] = type === 'instant' ? formatInstant(value as number) : value;
   }
   return fields;

@@ -1,3 +1,4 @@
+import { addToList } from '../map-of-lists.js';
 import { Refusal } from '../refusal.js';
 import { admit } from './admission.js';
 import type { Fact, NewEvent } from './event.js';
@@ -17,7 +18,7 @@ export function statesOf<State, K extends Kind>(
   for (const event of appended) {
     if (event.subject !== fold.subject || event.voidedBy !== null || !fold.kinds.includes(event.kind as K))
       continue;
-    if (!facts.get(event.key!)?.push(event)) facts.set(event.key!, [event]);
+    addToList(facts, event.key!, event);
   }
   return new Map([...facts].map(([key, own]) => [key, fold.apply(fold.empty, own as Fact<K>[])]));
 }

@@ -70,13 +70,22 @@ export const MESSAGES: Fold<readonly Message[], 'message'> = {
   subject: 'CASE',
   kinds: ['message'],
   empty: [],
-  apply: (messages, facts) =>
-    messages
-      .concat(facts.map(({ at, position, body }) => ({ at, position, body: { ...body, text: undefined } })))
-      .sort(inCaseOrder),
-  sizeBytes: (messages) =>
-    messages.reduce((bytes, { body }) => bytes + 200 + JSON.stringify(body).length, 16),
+  apply: (messages, facts) => messages.concat(facts.map(messageOf)).sort(inCaseOrder),
+  sizeBytes(messages) {
+    let bytes = 16;
+    for (const { body } of messages) {
+      bytes += 200;
+      for (const name in body) bytes += 16 + (body[name as keyof typeof body]?.length ?? 0);
+    }
+    return bytes;
+  },
 };
+
+const messageOf = ({ at, position, body }: Message): Message => ({
+  at,
+  position,
+  body: body.text === undefined ? body : { ...body, text: undefined },
+});
 
 /** The stretch of all of a case's messages, of which there is at least one. */
 export const wholeCase = (messages: readonly Message[]): Stretch =>

@@ -1,3 +1,5 @@
+import { addToList } from '../../engine/map-of-lists.js';
+
 /** Runs a bounded number of tasks at once. Owners with tasks waiting are served in rotation. */
 export class Turns {
   private running = 0;
@@ -7,10 +9,7 @@ export class Turns {
 
   async take<T>(owner: unknown, task: () => Promise<T>): Promise<T> {
     if (this.running < this.most) this.running++;
-    else
-      await new Promise<void>(
-        (start) => this.waiting.get(owner)?.push(start) ?? this.waiting.set(owner, [start]),
-      );
+    else await new Promise<void>((start) => addToList(this.waiting, owner, start));
     try {
       return await task();
     } finally {

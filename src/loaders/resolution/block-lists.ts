@@ -1,4 +1,5 @@
 import { DOMAIN_OF } from '../../engine/log/subjects.js';
+import { addToList } from '../../engine/map-of-lists.js';
 import type { Block } from '../../engine/resolution/blocks/block.js';
 import { withVersions, type Recent } from '../../engine/resolution/blocks/recent.js';
 import { leaseProgress, startProgress } from '../../store/progress.js';
@@ -84,7 +85,7 @@ export class BlockLists {
       ({ blocks, reach } = await readBlocks(database, org));
     }
     const stored = new Map<string, StoredBlock[]>();
-    for (const block of blocks) if (!stored.get(block.table)?.push(block)) stored.set(block.table, [block]);
+    for (const block of blocks) addToList(stored, block.table, block);
     return { stored, storedReach: reach, recent: new Map(), reach, listedAt: position };
   }
 

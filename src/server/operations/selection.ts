@@ -6,6 +6,7 @@ import {
   type SelectionSetNode,
   type ValueNode,
 } from 'graphql';
+import { addToList } from '../../engine/map-of-lists.js';
 
 export type Fragments = ReadonlyMap<string, FragmentDefinitionNode>;
 
@@ -32,7 +33,7 @@ export function collectFields(
     for (const node of selectionSet?.selections ?? []) {
       if (node.kind === Kind.FIELD) {
         const name = (node.alias ?? node.name).value;
-        if (!fields.get(name)?.push(node)) fields.set(name, [node]);
+        addToList(fields, name, node);
       } else if (node.kind === Kind.INLINE_FRAGMENT) waiting.push(node);
       else {
         const name = node.name.value;

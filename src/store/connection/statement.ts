@@ -13,6 +13,8 @@ export interface Prepared {
 interface Columns {
   readonly names: readonly string[];
   readonly parsers: readonly Parse[];
+  /** Copying this gives each row its whole shape at once. */
+  readonly blank: Readonly<Record<string, unknown>>;
 }
 
 export interface Call {
@@ -77,17 +79,18 @@ export class Statement<Row> implements pg.Submittable {
     this.columns = {
       names: fields.map(({ name }) => name),
       parsers: fields.map(({ dataTypeID }) => this.client.getTypeParser(dataTypeID) as Parse),
+      blank: Object.fromEntries(fields.map(({ name }) => [name, null])),
     };
     if (this.call.prepared) this.call.prepared.columns = this.columns;
   }
 
   handleDataRow({ fields }: { fields: unknown[] }): void {
-    const { names, parsers } = this.columns!;
+    const { names, parsers, blank } = this.columns!;
     for (let index = 0; index < fields.length; index++) {
       if (fields[index] !== null) fields[index] = parsers[index](fields[index] as string);
     }
     if (this.call.asArrays) return void this.arriving.push(fields as Row);
-    const row: Record<string, unknown> = {};
+    const row = { ...blank };
     for (let index = 0; index < fields.length; index++) row[names[index]] = fields[index];
     this.arriving.push(row as Row);
   }

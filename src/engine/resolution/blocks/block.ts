@@ -1,3 +1,4 @@
+import { addToList } from '../../map-of-lists.js';
 import { cellAt, ENCODERS, type Cell, type Column } from './columns.js';
 import { columnNames, layoutOf, type ColumnName, type Version } from './tables.js';
 
@@ -69,7 +70,7 @@ export function splitIntoParts(table: string, versions: Iterable<Version>): Map<
   const parts = new Map<number, Version[]>();
   for (const version of versions) {
     const part = Math.floor((cellOf(version, order) as number) / partWidth);
-    if (!parts.get(part)?.push(version)) parts.set(part, [version]);
+    addToList(parts, part, version);
   }
   return parts;
 }

@@ -1,4 +1,5 @@
 import type { Fact } from '../../log/event.js';
+import { addToList } from '../../map-of-lists.js';
 import { labelOf, MENTIONS, summarise, type Mentioned } from '../case.js';
 import { inCaseOrder, joinStretches, stretchOf, type Stretch } from '../stretch.js';
 import { attributeTable, CASES, type AttributeVersion, type CaseVersion, type Version } from './tables.js';
@@ -29,7 +30,7 @@ export function versionsWithin(
 ): Map<string, Version[]> {
   const tables = new Map<string, Version[]>();
   const add = (table: string, version: Version) => {
-    if (!tables.get(table)?.push(version)) tables.set(table, [version]);
+    addToList(tables, table, version);
   };
   for (const { subject, key, events } of histories) {
     if (subject === 'CASE') {
@@ -109,11 +110,10 @@ function settingsByName(events: Recorded<'describe'>[]) {
   const settings = new Map<string, (Lifetime & { value: string | null })[]>();
   for (const event of events.toSorted((a, b) => a.position - b.position)) {
     const given = new Map<string, (string | null)[]>();
-    for (const { name, value } of event.body.attributes)
-      if (!given.get(name)?.push(value)) given.set(name, [value]);
+    for (const { name, value } of event.body.attributes) addToList(given, name, value);
     for (const [name, values] of given) {
       const setting = { position: event.position, voidedBy: event.voidedBy, value: labelOf(values) };
-      if (!settings.get(name)?.push(setting)) settings.set(name, [setting]);
+      addToList(settings, name, setting);
     }
   }
   return settings;

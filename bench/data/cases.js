@@ -39,6 +39,8 @@ export function unseenRange(nth) {
   return { from: formatInstant(from), to: formatInstant(to) };
 }
 
+export const CASE = 'query ($id: ID!) { case(id: $id) { start transfers region } }';
+
 export const pivotQuery = (dim, fields = 'cases resolved rate oneTimeRate') =>
   `query ($range: Range!, $knownAt: Mark) {
     resolutionRate(range: $range, dim: [${dim}], knownAt: $knownAt) { groups { key ${fields} } }

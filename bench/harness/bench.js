@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { Random } from '../../dist/engine/random.js';
 import { load, median, percentile, timed } from './load.js';
 import { peerPool } from './peer-pool.js';
-import { runCommand, startPeer, startTidemark } from './processes.js';
+import { runCommand, startConstant, startPeer, startTidemark } from './processes.js';
 import { figure } from './results.js';
 
-const ROUNDS = 2;
+/** The machine's own speed drifts, so the sides take several short turns. */
+const ROUNDS = 4;
 const ANSWERS_COMPARED = 25;
 
 /** What a suite is given. Whatever it starts through this is stopped when the suite ends. */
@@ -62,6 +63,11 @@ export class Bench {
     return this.#stoppedAtEnd(await startPeer(data, module, flags));
   }
 
+  /** A server that does no work, which shows what HTTP alone costs. */
+  async constant() {
+    return this.#stoppedAtEnd(await startConstant());
+  }
+
   /** `{ sql, pool }` for a peer that is a bare statement. */
   peerSql(data) {
     const peer = peerPool(data.url);
@@ -89,7 +95,7 @@ export class Bench {
       for (const [side, server] of [ours, peer].entries()) {
         const random = new Random(seed + 1 + round);
         const run = await load(server, () => request(random), {
-          seconds: this.options.seconds / ROUNDS,
+          seconds: this.options.seconds / (round === 0 ? 1 : ROUNDS),
           connections,
         });
         // The first round only warms up.
@@ -112,6 +118,14 @@ export class Bench {
       ...row,
     });
     return { ours: mine, peer: theirs };
+  }
+
+  /** `row(work, query, variables, more)`: `throughput` for two servers, with `variables(random)` for each request. */
+  rowsOf(ours, peer) {
+    return (work, query, variables, more) => {
+      const request = (random) => ({ query, variables: variables(random) });
+      return this.throughput({ work, ours, peer, request, ...more });
+    };
   }
 
   /**

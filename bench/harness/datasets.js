@@ -41,7 +41,9 @@ class Dataset {
 
   /** The same for millions of events. The index by key is made afterwards, as the peers' indexes are. */
   async load(inputs) {
-    const [{ definition }] = await this.sql(`SELECT pg_get_indexdef('events_by_key'::regclass) AS definition`);
+    const [{ definition }] = await this.sql(
+      `SELECT pg_get_indexdef('events_by_key'::regclass) AS definition`,
+    );
     await this.sql('DROP INDEX events_by_key');
     await this.record(inputs);
     await this.sql(`SET LOCAL maintenance_work_mem = '1GB'; ${definition}`);

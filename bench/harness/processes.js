@@ -7,6 +7,9 @@ import { ADMIN_KEY, Client } from './client.js';
 
 export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const PEER = fileURLToPath(new URL('mercurius.js', import.meta.url));
+const CONSTANT = fileURLToPath(new URL('../peers/constant.js', import.meta.url));
+
+export const startConstant = () => startServer((port) => [CONSTANT, port]);
 
 export const startTidemark = (data, flags = []) =>
   startServer((port) => [BIN, 'serve', '--port', port, '--database-url', data.url, ...flags]);

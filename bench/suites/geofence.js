@@ -60,13 +60,7 @@ export default async function (bench) {
       ...more,
     });
   const underLoad = (work, query, variables) =>
-    bench.throughput({
-      work,
-      ours,
-      peer,
-      peerName,
-      request: (random) => ({ query, variables: variables(random) }),
-    });
+    bench.rowsOf(ours, peer)(work, query, variables, { peerName });
   const hot = (random, list) => list[random.skewed(list.length)];
 
   const half = { runs: yards.length >> 1, warmUps: yards.length >> 1 };

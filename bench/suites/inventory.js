@@ -23,14 +23,7 @@ export default async function (bench) {
   const { data, skus, hotSku } = await stockData(bench);
   const [ours, peer] = [await bench.serve(data), await bench.peer(data, STOCK_PEER)];
   const sharing = await bench.peer(data, STOCK_PEER, ['shared']);
-  const row = (work, query, variables, more) =>
-    bench.throughput({
-      work,
-      ours,
-      peer,
-      request: (random) => ({ query, variables: variables(random) }),
-      ...more,
-    });
+  const row = bench.rowsOf(ours, peer);
   const point = (random) => ({ sku: hotSku(random), at: anyInstant(random) });
   const many = (random) => ({
     skus: Array.from({ length: 200 }, () => hotSku(random)),
@@ -63,6 +56,11 @@ export default async function (bench) {
   await row('`inventory`, one SKU', INVENTORY, point, { target: 3 });
   await row('`inventory`, one SKU, peer batching across requests', INVENTORY, point, {
     peer: sharing,
+    target: null,
+  });
+  await row('The ceiling: `node:http` answering a constant, in place of Tidemark', INVENTORY, point, {
+    ours: await bench.constant(),
+    sameAnswers: false,
     target: null,
   });
   await row('`inventories`, 200 SKUs', INVENTORIES, many, { target: 4 });

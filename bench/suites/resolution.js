@@ -10,6 +10,7 @@ import copyStreams from 'pg-copy-streams';
 import { Random } from '../../dist/engine/random.js';
 import { DAY_MS, formatInstant, HOUR_MS } from '../../dist/engine/time/instant.js';
 import {
+  CASE,
   caseData,
   caseName,
   conversation,
@@ -66,8 +67,7 @@ export default async function (bench) {
   );
   await pivots('`resolutionRate` by 2,000 sellers', pivotQuery('SELLER'), few);
 
-  const row = (work, query, variables) =>
-    bench.throughput({ work, ours, peer, request: (random) => ({ query, variables: variables(random) }) });
+  const row = bench.rowsOf(ours, peer);
   const span = (random, lengthMs) => {
     const from = random.integer(MONTH.start, MONTH.end - lengthMs);
     return { from: formatInstant(from), to: formatInstant(from + lengthMs) };
@@ -76,7 +76,7 @@ export default async function (bench) {
   await row('`resolutionRate`, an hour by category', pivotQuery('PRODUCT_CATEGORY'), (random) => ({
     range: span(random, HOUR_MS),
   }));
-  await row('`case`', 'query ($id: ID!) { case(id: $id) { start transfers region } }', hotCase);
+  await row('`case`', CASE, hotCase);
   await row(
     '`case` with its messages',
     'query ($id: ID!) { case(id: $id) { transfers messages { id at } } }',

@@ -41,14 +41,7 @@ export default async function (bench) {
       peer: (nth) => peer.ask(query, variables(nth)),
       ...more,
     });
-  const underLoad = (work, query, variables, more) =>
-    bench.throughput({
-      work,
-      ours,
-      peer,
-      request: (random) => ({ query, variables: variables(random) }),
-      ...more,
-    });
+  const underLoad = bench.rowsOf(ours, peer);
 
   const unseen = (nth) => ({ shopper: shopperName(shoppers - 1 - nth), date: dateOfDay(nth % DAYS) });
   await inTurn('`saturation`, cold, one at a time', SHOPPER_DAY, unseen, { runs: 200, warmUps: 200 });

@@ -1,7 +1,7 @@
 import { Random } from '../../dist/engine/random.js';
 import { anyInstant, INVENTORY, skuName, stockData, stockEvents } from '../data/stock.js';
-import { load, median, timed } from '../harness/load.js';
-import { figure } from '../harness/results.js';
+import { load } from '../harness/load.js';
+import { coldGrowth, peakMemory } from '../harness/tenfold.js';
 import { startUpFigures } from './commands.js';
 
 export const onlyWhenNamed = true;
@@ -14,23 +14,20 @@ export default async function (bench) {
   );
   await startUpFigures(bench, data, '50 million events');
 
-  const sides = [
-    { server: await bench.serve(usual.data), skus: usual.skus, times: [] },
-    { server: await bench.serve(data), skus, times: [] },
-  ];
   const random = new Random(1);
-  for (let nth = 0; nth < 1000; nth++) {
-    for (const side of sides) {
-      const variables = { sku: skuName(Math.floor((side.skus * nth) / 1000)), at: anyInstant(random) };
-      side.times.push((await timed(() => side.server.ask(INVENTORY, variables))).ms);
-    }
-  }
-  const [small, large] = sides.map(({ times }) => median(times));
-  const work = `Cold \`inventory\` at 50 million events (${figure(large)} ms) over 5 million`;
-  bench.figure({ work, value: large / small, unit: 'times', atMost: 2 });
+  await coldGrowth(bench, {
+    field: 'inventory',
+    sizes: ['5 million', '50 million events'],
+    sides: [
+      { data: usual.data, keys: usual.skus },
+      { data, keys: skus },
+    ],
+    query: INVENTORY,
+    variables: (index) => ({ sku: skuName(index), at: anyInstant(random) }),
+  });
 
   // Reading SKUs evenly, many times the cache's worth, is the worst case for memory.
-  const { server } = sides[1];
+  const server = await bench.serve(data);
   const query = 'query ($skus: [ID!]!, $at: Instant) { inventories(skus: $skus, at: $at) { available } }';
   const request = () => ({
     query,
@@ -39,8 +36,7 @@ export default async function (bench) {
       at: anyInstant(random),
     },
   });
-  let peak = 0;
-  const watch = setInterval(() => (peak = Math.max(peak, server.residentMegabytes())), 500);
-  await load(server, request, { seconds: 10 * bench.options.seconds }).finally(() => clearInterval(watch));
-  bench.figure({ work: 'Peak memory while reading all 500,000 SKUs', value: peak, unit: 'MB', atMost: 1000 });
+  await peakMemory(bench, 'Peak memory while reading 500,000 SKUs at random', server, () =>
+    load(server, request, { seconds: 20 * bench.options.seconds }),
+  );
 }

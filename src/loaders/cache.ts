@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache';
 
-export const DEFAULT_CACHE_BYTES = 384 * 2 ** 20;
+/** With its garbage, and with what the allocator keeps of evicted buffers, a full cache can take twice its bound. */
+export const DEFAULT_CACHE_BYTES = 320 * 2 ** 20;
 
-/** What a slot, its key and their places in two maps cost. */
-const SLOT_BYTES = 200;
+/** What a slot, its key and their places in two maps cost, and as much again for the garbage that small entries leave. */
+const SLOT_BYTES = 400;
 const ERAS_PER_CACHE = 16;
 
 interface Slot<Value = unknown> {

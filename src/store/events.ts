@@ -35,10 +35,13 @@ export function readEvents(sql: Sql, org: number, filter: EventFilter): Promise<
   if (key === undefined) {
     return sql.query(select(subjects ? `${inRange} AND subject = ANY(${value(subjects)})` : inRange), values);
   }
+  const ofKey = `${inRange} AND key = ${value(key)}`;
+  if (subjects!.length === 1)
+    return sql.query(select(`${ofKey} AND subject = ${value(subjects![0])}`), values);
   // One ordered scan for each subject stops at the limit, where `= ANY` would read the key's whole history.
   return sql.query(
     `SELECT found.* FROM unnest(${value(subjects)}::text[]) wanted (name)
-     CROSS JOIN LATERAL (${select(`${inRange} AND key = ${value(key)} AND subject = wanted.name`)}) found
+     CROSS JOIN LATERAL (${select(`${ofKey} AND subject = wanted.name`)}) found
      ORDER BY position LIMIT $4`,
     values,
   );

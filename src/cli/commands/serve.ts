@@ -60,7 +60,7 @@ export const command = withServerFlags(
 
 async function oneServer(): Promise<Start> {
   const { startServer } = await import('../../server/server.js');
-  (await import('../../server/heap-growth.js')).limitHeapGrowth();
+  (await import('../../server/tune-collector.js')).tuneCollector();
   return async (options, database) => {
     const server = await startServer({ ...options, database });
     server.services.metrics.watchProcess();

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { badInput } from '../../engine/refusal.js';
 import { describeBadRow, type BadRow } from '../../ingest/bad-rows.js';
 import { importFile } from '../../ingest/import-file.js';
 import { importStream } from '../../ingest/import-stream.js';
 import { openSource, type SourceOptions } from '../../ingest/source/open-source.js';
 import { undoImport } from '../../ingest/undo.js';
-import { limitHeapGrowth } from '../../server/heap-growth.js';
 import type { Database } from '../../store/database.js';
 import { listImports } from '../../store/imports.js';
 import { readProfile } from '../../store/organisations.js';
@@ -38,7 +38,8 @@ export async function runImport(file: string | undefined, flags: ImportFlags): P
 }
 
 async function record(database: Database, org: number, file: string, flags: ImportFlags): Promise<void> {
-  limitHeapGrowth();
+  // On a machine with memory to spare, V8 would let garbage grow to several times what is in use.
+  setFlagsFromString('--heap-growing-percent=50');
   const { dryRun, skipBadRows } = flags;
   const piped = file === '-';
   const live = piped && !dryRun;

@@ -8,13 +8,18 @@ export const MOST_IDS = 2 ** 21;
 export function idOrder(ids: readonly string[]): Uint32Array {
   const places = Uint32Array.from(ids.keys());
   const keys = new Float64Array(ids.length);
-  const refine = (from: number, to: number, offset: number) => {
+  /** True when no id goes on past these two code units. */
+  const fillKeys = (from: number, to: number, offset: number) => {
     let ended = true;
     for (let index = from; index < to; index++) {
       const id = ids[places[index]];
       keys[index] = (rank(id, offset) * 2 ** 16 + rank(id, offset + 1)) * MOST_IDS + places[index];
       ended &&= id.length <= offset + 2;
     }
+    return ended;
+  };
+  const refine = (from: number, to: number, offset: number) => {
+    const ended = fillKeys(from, to, offset);
     keys.subarray(from, to).sort();
     for (let start = from, end = from; start < to; start = end) {
       const prefix = Math.floor(keys[start] / MOST_IDS) * MOST_IDS;

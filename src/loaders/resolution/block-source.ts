@@ -15,6 +15,10 @@ const ATTEMPTS = 3;
 /** What is worked out from a recent block goes when the block does, which is soon, so a rough bound will do. */
 const KEPT_PER_DRAFT = 40;
 const keptOfDrafts = new WeakMap<Block, Map<string, unknown>>();
+/** A string that is made once is hashed once, and hashing took a tenth of a small query's time. */
+const COLUMN_KEYS: Partial<Record<ColumnName, string>> = {};
+const KEYS_PER_BLOCK = 40;
+const shelfKeys = new WeakMap<Block, Map<string, string>>();
 
 class BlockGone extends Error {}
 
@@ -54,7 +58,7 @@ class ViewBlocks implements BlockSource {
   }
 
   column<Name extends ColumnName>(block: Block, name: Name): MaybeAsync<ColumnNamed<Name>> {
-    const key = `column ${name}`;
+    const key = (COLUMN_KEYS[name] ??= `column ${name}`);
     const keep = (column: Column) => {
       this.keep(block, key, column, columnBytes(column));
       return column as ColumnNamed<Name>;
@@ -67,7 +71,7 @@ class ViewBlocks implements BlockSource {
   }
 
   recall(block: Block, key: string): unknown {
-    return isStored(block) ? this.stored.shelf.get(block.id + key) : keptOfDrafts.get(block)?.get(key);
+    return isStored(block) ? this.stored.shelf.get(shelfKey(block, key)) : keptOfDrafts.get(block)?.get(key);
   }
 
   keep(block: Block, key: string, value: unknown, bytes: number): void {
@@ -98,6 +102,13 @@ class StoredColumns {
     const wanted = { id, place: columnNames(table).indexOf(name) };
     return this.loader.load(wanted).finally(() => this.loader.clear(wanted));
   }
+}
+
+function shelfKey(block: StoredBlock, key: string): string {
+  let keys = shelfKeys.get(block);
+  if (!keys || keys.size > KEYS_PER_BLOCK) shelfKeys.set(block, (keys = new Map<string, string>()));
+  if (!keys.has(key)) keys.set(key, block.id + key);
+  return keys.get(key)!;
 }
 
 const isStored = (block: Block): block is StoredBlock => 'id' in block;

@@ -49,13 +49,17 @@ export class CasePageResolver {
     cost: (args) => passCost(args) + Math.ceil(args.first / 10),
     rows: ({ first }) => first,
   })
-  async cases(@Args(() => CasesArgs) args: CasesArgs, @Ctx() context: Context) {
+  async cases(
+    @Args(() => CasesArgs) args: CasesArgs,
+    @Ctx() context: Context,
+    @Info() info: GraphQLResolveInfo,
+  ) {
     const { interval, filters } = selectionOf(args, context);
     const { view, after } = await pageStart(context, args);
     const place = after === undefined ? undefined : placeOf(after, args.after!);
     const rest = { start: Math.max(interval.start, place?.start ?? -Infinity), end: interval.end };
     const cases = await withBlocks(view, (source) =>
-      listCases(new CaseReader(source, rest, filters), args.first + 1, place),
+      listCases(new CaseReader(source, rest, filters), args.first + 1, place, selectedFields(info)),
     );
     const nodes = cases.map((each) => Object.assign(each, { view }));
     return {

@@ -1,14 +1,14 @@
 import { AggregatorRegistry } from 'prom-client';
 import { Refusal } from '../../engine/refusal.js';
 import { connect } from '../../store/database.js';
-import { limitHeapGrowth } from '../heap-growth.js';
+import { tuneCollector } from '../tune-collector.js';
 import { startServer } from '../server.js';
 import type { FromWorker, ToWorker, WorkerOptions } from './messages.js';
 
 // A terminal or a service manager signals every process of the group. The primary says when to stop.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 
-limitHeapGrowth();
+tuneCollector();
 const stop = told('stop');
 const start = Promise.race([told('start'), stop]);
 await tell({ type: 'loaded' });

@@ -1,6 +1,7 @@
 import { after, all, type MaybeAsync } from '../../maybe-async.js';
 import { compareText } from '../../text-order.js';
 import type { Block } from '../blocks/block.js';
+import type { NumberColumn, TextColumn } from '../blocks/columns.js';
 import { allOf, effectTest, inWaves, rowsBelow, type RowTest } from '../blocks/source.js';
 import { caseOf, LABELS, type Case } from '../case.js';
 import { labelAxis } from './axes.js';
@@ -12,36 +13,64 @@ export interface Place {
   readonly id: string;
 }
 
+type Listed = Place & { readonly block: Block; readonly row: number };
+
 export const inListOrder = (a: Place, b: Place): number => a.start - b.start || compareText(a.id, b.id);
 
 const LABEL_AXES = LABELS.map(labelAxis);
 
-/** The first `count` cases that come after a place. The reader's interval should begin no earlier than it. */
-export async function listCases(reader: CaseReader, count: number, last?: Place): Promise<Case[]> {
+/**
+ * The first `count` cases that come after a place. The reader's interval should begin no earlier than it.
+ * Given the fields that are `wanted`, it leaves the other labels null.
+ */
+export async function listCases(
+  reader: CaseReader,
+  count: number,
+  last?: Place,
+  wanted?: ReadonlySet<string>,
+): Promise<Case[]> {
   const { source } = reader;
   const blocks = reader.blocks();
   const negative = blocks.filter(({ sign }) => sign < 0);
-  let found: (Place & { block: Block; row: number })[] = [];
+  let found: Listed[] = [];
   for (const block of blocks.filter(({ sign }) => sign >= 0).sort((a, b) => a.first - b.first)) {
-    let latestStart = found.length === count ? found[count - 1].start : Infinity;
-    if (block.first > latestStart) break;
-    const [{ from, to, tests }, starts, ids] = await allOf([
+    if (found.length === count && block.first > found[count - 1].start) break;
+    const [selection, starts, ids] = await allOf([
       selectLive(reader, block, negative),
       source.column(block, 'start'),
       source.column(block, 'id'),
     ]);
-    for (let row = from, taken = 0; row < to && starts.base + starts.codes[row] <= latestStart; row++) {
-      if (!passesAll(tests, row)) continue;
-      const place = { start: starts.base + starts.codes[row], id: ids.values[ids.codes[row]]!, block, row };
-      if (last && inListOrder(place, last) <= 0) continue;
-      found.push(place);
-      if (++taken === count) latestStart = place.start;
-    }
-    found = found.sort(inListOrder).slice(0, count);
+    found = withBlock(found, { block, selection, starts, ids }, count, last);
   }
   const used = [...new Set(found.map(({ block }) => block))];
-  const readers = await all(used.map((block) => caseAt(reader, block)));
+  const readers = await all(used.map((block) => caseAt(reader, block, wanted)));
   return found.map(({ block, row }) => readers[used.indexOf(block)](row));
+}
+
+/** The first `count` places among those found and a block's. Inside the async caller, V8 kept deoptimising this loop. */
+function withBlock(
+  found: readonly Listed[],
+  {
+    block,
+    selection,
+    starts,
+    ids,
+  }: { block: Block; selection: Selection; starts: NumberColumn; ids: TextColumn },
+  count: number,
+  last?: Place,
+): Listed[] {
+  const listed = [...found];
+  const { base, codes } = starts;
+  const { from, to, tests } = selection;
+  let latestStart = found.length === count ? found[count - 1].start : Infinity;
+  for (let row = from, taken = 0; row < to && base + codes[row] <= latestStart; row++) {
+    if (!passesAll(tests, row)) continue;
+    const place = { start: base + codes[row], id: ids.values[ids.codes[row]]!, block, row };
+    if (last && inListOrder(place, last) <= 0) continue;
+    listed.push(place);
+    if (++taken === count) latestStart = place.start;
+  }
+  return listed.sort(inListOrder).slice(0, count);
 }
 
 /** Some cases, which stay in their columns until they are asked for. */
@@ -101,15 +130,22 @@ function passesAll(tests: readonly RowTest[], row: number): boolean {
   return true;
 }
 
-function caseAt(reader: CaseReader, block: Block): MaybeAsync<(row: number) => Case> {
+function caseAt(
+  reader: CaseReader,
+  block: Block,
+  wanted?: ReadonlySet<string>,
+): MaybeAsync<(row: number) => Case> {
   const facts = ['start', 'lengthMs', 'durationMs', 'status', 'route', 'transfers', 'reopened'] as const;
+  const labels = LABEL_AXES.map((axis, index) =>
+    wanted?.has(LABELS[index]) === false ? undefined : reader.values(block, axis),
+  );
   const needed = allOf([
     all(facts.map((name) => reader.source.column(block, name))),
-    all([reader.source.column(block, 'id'), ...LABEL_AXES.map((axis) => reader.values(block, axis))]),
+    all([reader.source.column(block, 'id'), ...labels]),
   ]);
   return after(needed, ([numbers, texts]) => (row: number) => {
     const number = (index: number) => numbers[index].base + numbers[index].codes[row];
-    const text = (index: number) => texts[index].values[texts[index].codes[row]];
+    const text = (index: number) => texts[index]?.values[texts[index].codes[row]] ?? null;
     return caseOf({
       id: text(0)!,
       start: number(0),

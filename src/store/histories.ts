@@ -44,6 +44,7 @@ export type HistoryRow = [
   Uint8Array | null,
 ];
 
+/** As a span's reach, it asks for windows alone. */
 const NO_FACTS = DAWN_MS - 1;
 const LAST = 'ORDER BY start_ms DESC LIMIT 1';
 
@@ -127,8 +128,9 @@ function statementFor(fold: AnyFold, replay: boolean): string {
 function writeStatement(fold: AnyFold, replay: boolean): string {
   // Arrays unnested side by side cost less than JSON, or than a function scan for each.
   const wanted = `(
-    SELECT unnest($2::text[]) AS key, unnest($3::int[]) AS nth, unnest($4::bigint[]) AS reach_ms, unnest($5::bigint[]) AS mark,
-      unnest($6::bigint[]) AS from_ms, unnest($7::bigint[]) AS to_ms, unnest($8::bigint[]) AS opened_by
+    SELECT unnest($2::text[]) AS key, unnest($3::int[]) AS nth, unnest($4::bigint[]) AS reach_ms,
+      unnest($5::bigint[]) AS mark, unnest($6::bigint[]) AS from_ms, unnest($7::bigint[]) AS to_ms,
+      unnest($8::bigint[]) AS opened_by
   ) wanted`;
   const later = (after: string) => `${factsOf(fold, 'wanted.key', after)} AND position <= mark`;
   const snapshots = snapshotsOf(fold, 'wanted.key');

@@ -1,5 +1,5 @@
 import { connect } from '../../src/store/database.js';
-import { knownMigrations, migrate, readInstalled } from '../../src/store/migrate.js';
+import { applyMigrations, knownMigrations, migrate, readInstalled } from '../../src/store/migrate.js';
 import { closingAfterEach } from '../support/closing.js';
 import { createTestDatabase, run } from '../support/database.js';
 import { startPgBouncer, testWithPgBouncer } from '../support/pgbouncer.js';
@@ -19,6 +19,22 @@ test('servers that start together apply each migration once', async () => {
 testWithPgBouncer('so do servers behind PgBouncer', async () => {
   const { url } = await closing(createTestDatabase({ empty: true, local: true }));
   expect(await race((await closing(startPgBouncer(url))).url)).toEqual(await knownMigrations());
+});
+
+test('stock windows in their earlier form are dropped and built again, and other snapshots stay', async () => {
+  const database = await closing(createTestDatabase({ empty: true }));
+  const earlier = (await knownMigrations()).filter((name) => name < '0008');
+  await database.transaction((transaction) => applyMigrations(transaction, earlier));
+  for (const fold of ['stock', 'timesheet']) {
+    await database.query(`INSERT INTO snapshots VALUES (0, 1, 9, 0, 1, $1, 'a', 'bytes')`, [fold]);
+    await database.query('INSERT INTO progress VALUES (1, $1, 9)', [fold]);
+  }
+  await migrate(database);
+  expect(await database.arrays('SELECT fold FROM snapshots')).toEqual([['timesheet']]);
+  expect(await database.arrays('SELECT derivation, position FROM progress ORDER BY 1')).toEqual([
+    ['stock', 0],
+    ['timesheet', 9],
+  ]);
 });
 
 test('a database that is up to date costs one statement', async () => {

@@ -25,6 +25,9 @@ const [TIME, AVAILABLE_AFTER, POSITION, QUANTITY, ACTION, BOUNDS] = [0, 1, 2, 3,
 /** The positions in `BOUNDS`. */
 const [OPENED_AT, FIRST_POSITION, LAST_POSITION] = [0, 1, 2];
 
+/** One line of the processor's cache. The list of columns takes the first two. */
+const LINE_BYTES = 64;
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 let lastRead: { columns: NarrowColumns; names: Names } | undefined;
@@ -76,10 +79,11 @@ export class Timeline {
    */
   static prefetch(timelines: readonly Timeline[]): number {
     let sum = 0;
-    for (const { columns } of timelines) sum += columns.getUint8(0) + columns.getUint8(100);
+    for (const { columns } of timelines) sum += endOf(columns, TIME) + endOf(columns, BOUNDS);
     for (const { columns } of timelines) {
       const end = endOf(columns, AVAILABLE_AFTER);
-      for (let at = 160, step = Math.max(64, end >> 3); at < end; at += step) sum += columns.getUint8(at);
+      const step = Math.max(LINE_BYTES, end >> 3);
+      for (let at = 2 * LINE_BYTES; at < end; at += step) sum += columns.getUint8(at);
     }
     return sum;
   }

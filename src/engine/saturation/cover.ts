@@ -1,5 +1,6 @@
 import { countUpTo } from '../bisect.js';
 import { bucketEnd, bucketStart, type Granularity } from '../time/buckets.js';
+import type { Interval } from '../time/instant.js';
 
 /** A set of instants, as the start and end of each of its intervals in turn. They are sorted and never touch. */
 export type Cover = readonly number[];
@@ -19,6 +20,15 @@ export function lengthWithin(cover: Cover, start: number, end: number): number {
     length += Math.min(cover[index + 1], end) - Math.max(cover[index], start);
   }
   return length;
+}
+
+/** The part of the cover within an interval. */
+export function clipped(cover: Cover, { start, end }: Interval): Cover {
+  const part: number[] = [];
+  for (let index = countUpTo(cover, start) & ~1; index < cover.length && cover[index] < end; index += 2) {
+    part.push(Math.max(cover[index], start), Math.min(cover[index + 1], end));
+  }
+  return part;
 }
 
 export function union(a: Cover, b: Cover): Cover {

@@ -1,7 +1,7 @@
 import { bucketEnd, clockHourAt, type Granularity } from '../time/buckets.js';
 import { localDateAt, type LocalDate } from '../time/calendar.js';
 import { MINUTE_MS, type Interval } from '../time/instant.js';
-import { lengthWithin, union, widened, type Cover } from './cover.js';
+import { clipped, lengthWithin, union, widened, type Cover } from './cover.js';
 import { countSpans, hasOpenSpan, overlapsOf, selectSpans } from './selection.js';
 import type { Timesheet } from './timesheet.js';
 import {
@@ -119,9 +119,18 @@ export class Period {
   /** The period's part of each local day that has work or a shift. */
   *days(): Generator<[date: LocalDate, day: Period]> {
     const { zone } = this.terms;
-    for (const interval of bucketsTouching(this.workload.available, this.extent.interval, 'DAY', zone)) {
-      const extent = { interval, days: daysAround(interval, zone) };
-      yield [localDateAt(interval.start, zone), new Period(this.timesheet, extent, this.terms)];
+    const { worked, shifts, available } = this.workload;
+    for (const interval of bucketsTouching(available, this.extent.interval, 'DAY', zone)) {
+      const days = daysAround(interval, zone);
+      const day = new Period(this.timesheet, { interval, days }, this.terms);
+      // No day's figures depend on another's, so they are cut from the period's and not worked out again.
+      day.found = {
+        worked: clipped(worked, days),
+        shifts: clipped(shifts, days),
+        available: clipped(available, days),
+      };
+      day.overlaps = clipped(this.batched, days);
+      yield [localDateAt(interval.start, zone), day];
     }
   }
 

@@ -4,6 +4,7 @@ import { Refusal } from '../../engine/refusal.js';
 import type { Sql } from '../database.js';
 import { HELD, type Attempt } from './runs.js';
 
+/** Stored files are read by this step, so changing it needs a migration that expires them. */
 export const CHUNK_BYTES = 256 * 2 ** 10;
 
 /** Brotli's quickest setting costs less than it saves: a quarter as much goes through the database and its log. */

@@ -281,9 +281,5 @@ test("one shopper's report comes in batches, with no row lost between them", asy
   for await (const rows of saturationRows(view, hourRows, { start: 0, end: 4500 * 3_600_000 }, 'UTC')) {
     batches.push([rows[0].start / 3_600_000, rows.length]);
   }
-  expect(batches).toEqual([
-    [0, 2000],
-    [2000, 2000],
-    [4000, 500],
-  ]);
+  expect(batches).toEqual(Array.from({ length: 9 }, (_, nth) => [500 * nth, 500]));
 });

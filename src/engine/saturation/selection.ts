@@ -18,11 +18,7 @@ export function coverOf(spans: Spans, selection: Selection): Cover {
   const cover: number[] = [];
   let runStart = first;
   let runEnd = first;
-  for (const {
-    block: { columns },
-    from,
-    to,
-  } of rowsNear(spans, selection)) {
+  for (const { columns, from, to } of rowsNear(spans, selection)) {
     for (let row = from; row < to; row++) {
       const end = selectedEnd(columns, row, selection);
       if (end <= runEnd) continue;
@@ -42,11 +38,7 @@ export function overlapsOf(spans: Spans, selection: Selection): Cover {
   const { start: first, end: last } = selection.window;
   const overlaps: number[] = [];
   let reach = first;
-  for (const {
-    block: { columns },
-    from,
-    to,
-  } of rowsNear(spans, selection)) {
+  for (const { columns, from, to } of rowsNear(spans, selection)) {
     for (let row = from; row < to; row++) {
       const end = Math.min(selectedEnd(columns, row, selection), last);
       extend(overlaps, Math.max(columns.starts[row], first), Math.min(end, reach));
@@ -90,13 +82,13 @@ function visit(spans: Spans, selection: Selection, each: (block: Block, row: num
 
 /** The rows of each block that start late enough, and early enough, to touch the window. */
 function rowsNear(spans: Spans, { window: { start, end } }: Selection) {
-  const near: { block: Block; from: number; to: number }[] = [];
+  const near: { block: Block; columns: Columns; from: number; to: number }[] = [];
   for (const block of spans) {
     if (block.startMs >= end || start === end) break;
     if (block.reachMs < start) continue;
-    const { starts } = block.columns;
-    const from = countUpTo(starts, start - block.longestMs - 1, block.to, block.from);
-    near.push({ block, from, to: countUpTo(starts, end - 1, block.to, from) });
+    const { columns } = block;
+    const from = countUpTo(columns.starts, start - block.longestMs - 1, block.to, block.from);
+    near.push({ block, columns, from, to: countUpTo(columns.starts, end - 1, block.to, from) });
   }
   return near;
 }

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { badInput, overLimit, Refusal } from '../../engine/refusal.js';
 import { withStatus } from './send-error.js';
 
@@ -15,6 +16,7 @@ export const overloaded = (): Refusal =>
 /** Reads request bodies, and bounds both the size of each and the bytes of all that are in hand. */
 export class BodyReader {
   private room: number;
+  private lastTurn = Promise.resolve();
 
   constructor(private readonly mostBytes: number) {
     this.room = MOST_FULL_BODIES * mostBytes;
@@ -58,6 +60,14 @@ export class BodyReader {
       // The rest of a refused body is dropped. Closing instead could lose the client its answer.
       request.resume();
     }
+  }
+
+  /**
+   * Gives each large body a turn of the event loop to itself. Parsed one straight after another, they would
+   * keep small requests waiting for them all, and leave a `COPY` that is under way with no rows to store.
+   */
+  async turnFor(body: Buffer): Promise<void> {
+    if (body.length > SMALL_BYTES) await (this.lastTurn = this.lastTurn.then(() => nextTurn()));
   }
 
   private tooLarge(): Error {

@@ -53,10 +53,12 @@ export function graphqlRoute(app: FastifyInstance, services: Services): void {
     if (raw.method === 'GET') return serve(exchange, fromSearch(query));
     const body = bodies.take(raw);
     if (body) return serve(exchange, fromBody(body));
-    // While the body was on its way, the log may have grown and the key may have been revoked.
-    return bodies.gather(raw, async (whole) =>
-      serve({ ...exchange, session: await authenticate(raw.headers.authorization) }, fromBody(whole)),
-    );
+    return bodies.gather(raw, async (whole) => {
+      // While the body was on its way, the log may have grown and the key may have been revoked.
+      const session = await authenticate(raw.headers.authorization);
+      await bodies.turnFor(whole);
+      return serve({ ...exchange, session }, fromBody(whole));
+    });
   }
 
   function serve(exchange: Exchange, parameters: Parameters): MaybeAsync<void> {

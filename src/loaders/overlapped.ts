@@ -1,15 +1,15 @@
-/** Loads each input in turn, beginning one before the last is handed over, so the database works while we do. */
+/** Loads each input in turn, `ahead` of the one that is handed over, so the database works while we do. */
 export async function* overlapped<Input, Loaded>(
   inputs: Iterable<Input> | AsyncIterable<Input>,
   load: (input: Input) => Loaded | Promise<Loaded>,
+  ahead = 1,
 ): AsyncGenerator<Loaded> {
-  let previous: Promise<Loaded> | undefined;
+  const underWay: Promise<Loaded>[] = [];
   for await (const input of inputs) {
     const loading = Promise.resolve(load(input));
     // A failure surfaces when its turn comes. Until then it must not count as unhandled.
     loading.catch(() => {});
-    if (previous) yield await previous;
-    previous = loading;
+    if (underWay.push(loading) > ahead) yield await underWay.shift()!;
   }
-  if (previous) yield await previous;
+  for (const loading of underWay) yield await loading;
 }

@@ -8,7 +8,7 @@ import { EXPORT_ID } from '../jobs/exports/request.js';
 import { ExportRunner } from '../jobs/exports/runner.js';
 import { overlapped } from '../loaders/overlapped.js';
 import { readerOf, REQUEST_COST } from '../resolvers/exports.js';
-import { chunkStarts, readChunk } from '../store/exports/chunks.js';
+import { CHUNKS_AHEAD, chunkStarts, readChunk } from '../store/exports/chunks.js';
 import { readExport } from '../store/exports/requests.js';
 import { readQueues } from '../store/exports/runs.js';
 import type { Services } from './services.js';
@@ -48,7 +48,7 @@ export const exportsPlugin: FastifyPluginCallback<Services> = (app, services, do
       // Never more than the request, so a key that could ask for a file can afford it.
       if (method === 'GET') session.meter.charge(Math.min(Math.ceil(bytes! / BYTES_PER_COST), REQUEST_COST));
       const starts = chunkStarts(method === 'GET' ? bytes! : 0);
-      const chunks = overlapped(starts, (start) => readChunk(database, found, start));
+      const chunks = overlapped(starts, (start) => readChunk(database, found, start), CHUNKS_AHEAD);
       const file = Readable.from(chunks, { highWaterMark: 1 });
       // A failure before the first chunk is answered as any other. A later one cuts the connection.
       await once(file, 'readable');

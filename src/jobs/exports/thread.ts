@@ -1,8 +1,9 @@
 import { parentPort } from 'node:worker_threads';
 import { Refusal, type RefusalCode } from '../../engine/refusal.js';
+import { overlapped } from '../../loaders/overlapped.js';
 import type { View } from '../../loaders/view.js';
 import { connect, type Database } from '../../store/database.js';
-import { writeChunk } from '../../store/exports/chunks.js';
+import { CHUNKS_AHEAD, writeChunk } from '../../store/exports/chunks.js';
 import { noteProgress, type Claim } from '../../store/exports/runs.js';
 import { ReportFile } from './file.js';
 import { POOL_SIZE, readingAt, type Replica } from './reading.js';
@@ -29,18 +30,16 @@ export default async function writeAttempt({ databaseUrl, replica, claim }: Task
   }
 }
 
-/** Each chunk is stored while the next is being made. */
+/** Each chunk is packed and stored while the next are being made. */
 async function store(database: Database, claim: Claim, file: ReportFile): Promise<Outcome> {
   const onProgress = (share: number) => noteProgress(database, claim, share, file.rows).then(stillHeld);
   let bytes = 0;
-  let storing: Promise<void> | undefined;
-  for await (const chunk of file.chunks(onProgress)) {
-    await storing;
-    storing = writeChunk(database, claim, bytes, chunk).then(stillHeld);
-    storing.catch(() => 'heard of before the next chunk');
+  function write(chunk: Buffer): Promise<boolean> {
+    const start = bytes;
     bytes += chunk.length;
+    return writeChunk(database, claim, start, chunk);
   }
-  await storing;
+  for await (const held of overlapped(file.chunks(onProgress), write, CHUNKS_AHEAD)) stillHeld(held);
   return { rows: file.rows, bytes };
 }
 

@@ -6,6 +6,8 @@ import { HELD, type Attempt } from './runs.js';
 
 /** Stored files are read by this step, so changing it needs a migration that expires them. */
 export const CHUNK_BYTES = 256 * 2 ** 10;
+/** A chunk takes two waits, for Brotli and for the database, so one ahead would leave its thread idle. */
+export const CHUNKS_AHEAD = 3;
 
 /** Brotli's quickest setting costs less than it saves: a quarter as much goes through the database and its log. */
 const PACKING = { chunkSize: CHUNK_BYTES, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };

@@ -1,3 +1,4 @@
+import { detached } from '../engine/detached.js';
 import { forEachKeyNamed } from '../engine/log/event-input.js';
 import type { LoggedEvent } from '../engine/log/event.js';
 import type { Subject } from '../engine/log/subjects.js';
@@ -22,8 +23,7 @@ export class ListedKeys {
       forEachKeyNamed(event, (subject, key) => {
         const listed = (this.bySubject[subject] ??= new Set());
         if (listed.has(key)) return;
-        // A key cut from a longer text would keep all of that text alive.
-        listed.add(Buffer.from(key).toString());
+        listed.add(detached(key));
         subjects.push(subject);
         keys.push(key);
         positions.push(event.position);

@@ -1,3 +1,4 @@
+import { detached } from '../detached.js';
 import { readDrawnFence } from '../geofence/drawn-fence.js';
 import { badInput, shown } from '../refusal.js';
 import { isInstant, parseInstant } from '../time/instant.js';
@@ -55,7 +56,7 @@ function withinKeyBytes(text: string): string {
 function readState(value: unknown): string {
   const state = readText(value).trim().toLowerCase();
   if (state === '') throw badInput(`${shown(value)} is blank; name a state, such as "available".`);
-  return withinKeyBytes(state);
+  return detached(withinKeyBytes(state));
 }
 
 function readDegrees(value: unknown): number {

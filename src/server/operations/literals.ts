@@ -13,6 +13,7 @@ import {
   type ValueNode,
   type VariableDefinitionNode,
 } from 'graphql';
+import { detached } from '../../engine/detached.js';
 import type { Limits } from '../../engine/limits.js';
 import { schema } from '../../resolvers/schema.js';
 import type { Answer } from '../gateway.js';
@@ -68,7 +69,7 @@ export class Template {
   variables({ literals }: Split, given: Variables | undefined): Variables {
     const variables: Record<string, unknown> = { ...given };
     for (const [index, literal] of literals.entries()) {
-      variables[this.names[index]] = literal[0] === '"' ? literal.slice(1, -1) : Number(literal);
+      variables[this.names[index]] = literal[0] === '"' ? detached(literal.slice(1, -1)) : Number(literal);
     }
     return variables;
   }

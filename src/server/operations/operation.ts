@@ -16,6 +16,7 @@ import {
   type VariableNode,
 } from 'graphql';
 import { compileQuery, isCompiledQuery, type CompiledQuery } from 'graphql-jit';
+import { detached } from '../../engine/detached.js';
 import type { Limits } from '../../engine/limits.js';
 import { after, type MaybeAsync } from '../../engine/maybe-async.js';
 import { Refusal } from '../../engine/refusal.js';
@@ -43,6 +44,7 @@ export class Operation {
     readonly definition: OperationDefinitionNode,
     limits: Limits,
   ) {
+    visit(document, { StringValue: detachValue, IntValue: detachValue });
     const fragments = fragmentsOf(document);
     const roots = [...collectFields([definition], fragments).fields.values()];
     this.type = definition.operation;
@@ -76,6 +78,11 @@ export class Operation {
     const compiled = compileQuery(schema, this.executable);
     return isCompiledQuery(compiled) ? compiled : null;
   }
+}
+
+/** A literal can outlive its query, as a cached key or a field of an event. */
+function detachValue(node: { value: string }): void {
+  node.value = detached(node.value);
 }
 
 /**

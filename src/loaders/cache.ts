@@ -58,17 +58,12 @@ export class Shelf<Value> {
   }
 
   get(key: string): Value | undefined {
-    const slot = this.slots.get(key);
-    if (slot === undefined) {
-      this.cache.misses += 1;
-      return undefined;
-    }
-    this.cache.hits += 1;
-    if (slot.era !== this.cache.era) {
-      slot.era = this.cache.era;
-      this.cache.order.get(slot);
-    }
-    return slot.value;
+    return this.use(this.slots.get(key));
+  }
+
+  /** Finds every slot before it opens any, so that their trips to memory overlap. */
+  getEach(keys: readonly string[]): (Value | undefined)[] {
+    return keys.map((key) => this.slots.get(key)).map((slot) => this.use(slot));
   }
 
   /** Looks without counting as a use. */
@@ -104,5 +99,18 @@ export class Shelf<Value> {
   close(): void {
     this.closed = true;
     this.clear();
+  }
+
+  private use(slot: Slot<Value> | undefined): Value | undefined {
+    if (slot === undefined) {
+      this.cache.misses += 1;
+      return undefined;
+    }
+    this.cache.hits += 1;
+    if (slot.era !== this.cache.era) {
+      slot.era = this.cache.era;
+      this.cache.order.get(slot);
+    }
+    return slot.value;
   }
 }

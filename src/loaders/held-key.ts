@@ -25,6 +25,20 @@ export class HeldKey<State, K extends Kind> implements LoadedKey<State> {
 
   constructor(private readonly fold: Fold<State, K>) {}
 
+  /** As `Timeline.prefetch` does, asks for the memory that `stateAt` will need, for many keys at once. */
+  static prefetch<State, K extends Kind>(entries: readonly (HeldKey<State, K> | undefined)[]): number {
+    let sum = 0;
+    for (const entry of entries) if (entry) sum += entry.since;
+    for (const entry of entries) if (entry) sum += entry.bounds.length + entry.states.length;
+    for (const entry of entries) {
+      if (!entry) continue;
+      const { bounds, states } = entry;
+      sum += bounds[0] + bounds[states.length] + bounds[bounds.length - 1];
+      sum += Number(states[states.length >> 1] !== undefined);
+    }
+    return sum;
+  }
+
   stateAt(atMs: number): State | undefined {
     if (this.whole !== undefined) return this.whole;
     const passed = countUpTo(this.bounds, atMs);

@@ -51,10 +51,12 @@ export class KeyStates<State, K extends Kind> {
     mirror.follow((events) => this.note(events));
   }
 
-  /** Looks every key up before it reads any, so that their trips to memory overlap. */
   each(reader: Reader, keys: readonly string[], atMs: number): MaybeAsync<State[]> {
-    const entries = keys.map((key) => this.entry(key, reader.position));
-    return all(entries.map((entry, index) => this.at(reader, keys[index], atMs, entry)));
+    const held = this.present.getEach(keys);
+    HeldKey.prefetch(held);
+    return all(
+      keys.map((key, index) => this.at(reader, key, atMs, this.serving(key, reader.position, held[index]))),
+    );
   }
 
   at(reader: Reader, key: string, atMs: number, entry = this.entry(key, reader.position)): MaybeAsync<State> {
@@ -79,9 +81,12 @@ export class KeyStates<State, K extends Kind> {
     );
   }
 
-  /** A fold with windows may get an entry from after the position, since it can rewind. */
   private entry(key: string, position: number): HeldKey<State, K> | null {
-    const entry = this.present.get(key);
+    return this.serving(key, position, this.present.get(key));
+  }
+
+  /** The present entry if it serves the position, else a past one. A fold with windows can rewind a later entry. */
+  private serving(key: string, position: number, entry?: HeldKey<State, K>): HeldKey<State, K> | null {
     if (entry && (entry.since <= position || this.fold.windows)) {
       if (entry.advanceTo(position)) keep(this.present, key, entry);
       return entry;

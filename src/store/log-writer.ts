@@ -6,6 +6,7 @@ import { Refusal } from '../engine/refusal.js';
 import { appendAtOnce, appendLocked, type Appended } from './append.js';
 import { violates, type Database, type Transaction } from './database.js';
 import { ListedKeys } from './listed-keys.js';
+import { outgrowPlans } from './outgrow-plans.js';
 
 export interface Receipt extends Omit<Outcome, 'position'> {
   readonly mark: Mark;
@@ -99,6 +100,10 @@ export class LogWriter {
       if (outcome instanceof Refusal) calls[index].reject(outcome);
       else calls[index].resolve(this.receipt(outcome, appended));
     }
+    const { position } = appended.before;
+    await outgrowPlans(this.database, position, position + appended.appended.length).catch(
+      () => 'autovacuum will do it',
+    );
   }
 
   private async commit(calls: Call[]): Promise<Appended> {
